@@ -1,0 +1,1 @@
+"""mazesite: maze solution galleries for teaching search."""

@@ -1,0 +1,55 @@
+"""Mistakes in what a user gave us, as distinct from bugs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake: where it is, why it is one, and what to do."""
+
+    cause: str
+    remedy: str
+    file: str = ""
+    line: int | None = None
+    option: str = ""  # The option at fault, so that a caller can point to where it was set.
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place + ': ' if self.file else ''}{self.cause}\n  fix: {self.remedy}"
+
+
+class InputError(Exception):
+    """One or more problems. Users see them as messages, never as a traceback."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+    def at(self, file: str, line: int | None = None) -> "InputError":
+        """The same error, with a place given to each problem that has none."""
+        return InputError(
+            *(p if p.file else replace(p, file=file, line=p.line or line) for p in self.problems)
+        )
+
+
+def refuse(
+    cause: str, remedy: str, file: str = "", line: int | None = None, option: str = ""
+) -> InputError:
+    """An error with a single problem, ready to raise."""
+    return InputError(Problem(cause, remedy, file, line, option))
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A remedy for a misspelt name: the nearest known one, or else the choices."""
+    from difflib import get_close_matches
+
+    choices = list(known)
+    if close := get_close_matches(word, choices, n=1):
+        return f"did you mean `{close[0]}`?"
+    if not choices:
+        return "remove it"
+    return "choose from " + ", ".join(choices[:24]) + (", ..." if len(choices) > 24 else "")

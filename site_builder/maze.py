@@ -1,0 +1,42 @@
+"""The one maze model: a grid of blocks, each wall or floor."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.options import Point
+
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Maze:
+    """Walls, a start and at least one goal. The start and goals are always on floor."""
+
+    walls: Mask = field(repr=False)
+    start: Point
+    goals: tuple[Point, ...]
+    costs: Floats | None = field(default=None, repr=False)  # Of entering a cell; None if all 1.
+    reading: str = ""  # How the file was understood, with symbols in `backticks`.
+    source: str = field(default="", repr=False)  # The file's text, if it was text.
+
+    @property
+    def rows(self) -> int:
+        return int(self.walls.shape[0])
+
+    @property
+    def cols(self) -> int:
+        return int(self.walls.shape[1])
+
+    @cached_property
+    def is_lattice(self) -> bool:
+        """Whether this is rooms between thin walls: a post at every even, even position."""
+        return (
+            min(self.rows, self.cols) >= 5
+            and self.rows % 2 == self.cols % 2 == 1
+            and bool(self.walls[::2, ::2].all())
+            and not self.walls[1::2, 1::2].any()
+        )

@@ -1,0 +1,33 @@
+"""Where the templates are, and the Jinja environment that renders them."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the theme inside the package; a checkout keeps it alongside.
+THEME = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
+
+
+@cache
+def environment(overrides: tuple[tuple[str, str], ...] = ()) -> "Environment":
+    """Templates by name. `overrides` pairs names with a site's own source text.
+
+    An override reaches the original as `theme/NAME`, so that it can extend it.
+    """
+    import jinja2
+
+    theme = jinja2.FileSystemLoader(THEME)
+    loaders = [jinja2.DictLoader(dict(overrides)), theme, jinja2.PrefixLoader({"theme": theme})]
+    return jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
+        autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
