@@ -1,0 +1,47 @@
+"""Bytes or arrays to a `Maze`. Content picks the reader, and `settle` finishes for all of them."""
+
+from site_builder.errors import InputError
+from site_builder.files import decode
+from site_builder.maze import Maze
+from site_builder.options import MazeOptions
+from site_builder.readers.arrays import NPY_MAGIC, from_rows, read_npy
+from site_builder.readers.declared import read_declared
+from site_builder.readers.drawing import Drawing
+from site_builder.readers.grids import read_grid
+from site_builder.readers.limits import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, check_count
+from site_builder.readers.nested import read_nested
+from site_builder.readers.settle import settle
+from site_builder.readers.surroundings import find_rows
+
+__all__ = ["MAX_BYTES", "read_array", "read_bytes"]
+
+
+def read_bytes(data: bytes, name: str, options: MazeOptions) -> Maze:
+    """The maze in a file's content. `name` is only for messages."""
+    try:
+        check_count(len(data), MAX_BYTES, "bytes")
+        if data.startswith(NPY_MAGIC):
+            return settle(read_npy(data), options)
+        text = decode(data, name)
+        return settle(_read_text(text, options), options, text)
+    except InputError as error:
+        raise error.at(name) from None
+
+
+def read_array(rows: object, options: MazeOptions) -> Maze:
+    """The maze in a NumPy array, a list of lists or a list of strings."""
+    return settle(from_rows(rows), options)
+
+
+def _read_text(text: str, options: MazeOptions) -> Drawing:
+    # Word processors and emoji keyboards add characters that nobody can see.
+    text = text.replace("\xa0", " ").replace("\ufe0f", "")
+    if drawing := read_nested(text):
+        return drawing
+    check_count(text.count("\n"), MAX_LINES, "lines")
+    lines = text.split("\n")
+    check_count(max(map(len, lines)), MAX_LINE_LENGTH, "characters in a line")
+    if drawing := read_declared(text):
+        return drawing
+    rows = find_rows(lines)
+    return read_grid(rows, lines, keep_margin=" " in (options.wall or ""))

@@ -1,0 +1,43 @@
+"""Grids whose header says what the symbols mean: MovingAI maps, and our own legend."""
+
+import re
+from dataclasses import replace
+
+from site_builder.errors import refuse
+from site_builder.readers.drawing import Drawing, End, encode, points
+from site_builder.readers.limits import check_size
+from site_builder.readers.values import check_widths
+
+# `to_text` puts this above a grid that would otherwise be read differently.
+LEGEND = "Legend: # wall, . floor, S start, G goal, * both"
+
+_MOVING_AI = re.compile(r"type \w+\s+height (\d{1,9})\s+width (\d{1,9})\s+map\s", re.IGNORECASE)
+_HEADER_ROOM = 2000
+
+
+def read_declared(text: str) -> Drawing | None:
+    if header := _MOVING_AI.search(text, 0, _HEADER_ROOM):
+        size = int(header[1]), int(header[2])
+        check_size(*size)
+        drawing = _grid_after(text, header.end())
+        if drawing.cells.shape != size:
+            found = "×".join(map(str, drawing.cells.shape))
+            cause = f"the header says {size[0]}×{size[1]}, but the map is {found}"
+            raise refuse(cause, "correct the header, or restore the missing cells")
+        return replace(drawing, wall=tuple("@OTWotw"), has_marks=False)
+    if (at := text.find(LEGEND, 0, _HEADER_ROOM)) >= 0:
+        drawing = replace(_grid_after(text, at + len(LEGEND)), wall=("#",))
+        if "*" in drawing.counts:
+            start, goals = (points(drawing.mask({"*", mark})) for mark in "SG")
+            return replace(
+                drawing, start=End(start[:1], "from `*`"), goal=End(goals, "from `*` and any `G`")
+            )
+        return drawing
+    return None
+
+
+def _grid_after(text: str, offset: int) -> Drawing:
+    numbered = enumerate(text[offset:].split("\n"), text.count("\n", 0, offset) + 1)
+    rows = {number: row for number, line in numbered if (row := line.strip())}
+    width = check_widths([len(row) for row in rows.values()], list(rows))
+    return Drawing(*encode(list(rows.values()), width), lines=list(rows))

@@ -1,0 +1,119 @@
+"""Nested lists as JSON, Python, Java and C write them, and JSON objects that hold one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from site_builder.errors import InputError, refuse
+from site_builder.options import MAX_SIDE
+from site_builder.readers.arrays import from_rows
+from site_builder.readers.drawing import Drawing, End, points
+from site_builder.readers.limits import MAX_NESTING, check_count, check_size
+from site_builder.readers.values import from_separated
+
+GRID_KEYS = ("maze", "grid", "map", "layout", "board", "matrix", "cells", "rows", "data", "walls")
+START_KEYS = ("start", "entrance", "entry", "source")
+GOAL_KEYS = ("goal", "end", "exit", "finish", "target", "destination")
+
+# The lists are matched as text, which needs neither a parser's memory nor its recursion.
+_GAP = r"(?:[\s,]++|(?:#|//)[^\n]*+)*+"
+_LIST = r"[\[({]([^\[\](){}]++)[\])}]"
+_STRING = r"""(?:"([^"\n]*+)"|'([^'\n]*+)')"""
+_ROWS = re.compile(rf"[\[({{]{_GAP}((?:{_LIST}{_GAP})++|(?:{_STRING}{_GAP}){{2,}}+)[\])}}]")
+_ROW = re.compile(rf"(?:{_LIST}|{_STRING}){_GAP}")
+_OPENING = re.compile(r"""[\[({]\s*+(?:(?:#|//) [^\n]*+\s*+)?(?:[\[({]\s*+[-\w"']|["'])""")
+
+
+def read_nested(text: str) -> Drawing | None:
+    if re.match(r'\s*\{\s*"[^"\n]*"\s*:', text):
+        return _read_object(text)
+    if not any(bracket in text for bracket in "[({") or not _OPENING.search(text):
+        return None
+    check_count(sum(map(text.count, "[({")), 16 * MAX_SIDE, "lists")
+    lists = sorted(_ROWS.finditer(text), key=lambda found: -len(found[0]))
+    if not lists or len(lists[0][0]) < len(text.strip()) / 20:
+        if text.lstrip().startswith("["):
+            raise refuse("the brackets or quotes of this list do not match", "close every one")
+        return None
+    if len(lists) > 1 and len(lists[1][0]) > len(lists[0][0]) / 3:
+        raise _several()
+    rows = list(_ROW.finditer(text, *lists[0].span(1)))
+    check_size(len(rows), 1)
+    lines = [text.count("\n", 0, rows[0].start()) + 1]
+    for row in rows[:-1]:
+        lines.append(lines[-1] + row[0].count("\n"))
+    if rows[0][1] is None:
+        return replace(from_rows([row[2] or row[3] or "" for row in rows]), lines=lines)
+    texts = [row[1].replace("\n", " ").strip() for row in rows]
+    return from_separated(texts, "," if "," in texts[0] else " ", lines)
+
+
+def _read_object(text: str) -> Drawing:
+    import json
+
+    check_count(text.count(","), MAX_SIDE * (MAX_SIDE + 1), "values")
+    check_count(text.count("[") + text.count("{"), 16 * MAX_SIDE, "lists")
+    try:
+        grids = list(_grids_in(json.loads(text), MAX_NESTING))
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        cause = f"this is not valid JSON: {getattr(error, 'msg', 'a number is too long')}"
+        raise refuse(cause, "correct it", line=getattr(error, "lineno", None)) from None
+    grids = [found for found in grids if found[0] in GRID_KEYS] or grids
+    if not grids:
+        raise refuse("this JSON holds no grid", 'put rows of 0 and 1 under the key "maze"')
+    if len(grids) > 1:
+        raise _several()
+    key, holder = grids[0]
+    drawing = from_rows(holder[key])
+    start, goal = (_stated(drawing, holder, keys) for keys in (START_KEYS, GOAL_KEYS))
+    return replace(drawing, start=start, goal=goal)
+
+
+def _grids_in(value: Any, depth: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each key whose value is a grid, with the object that holds it."""
+    if depth == 0:
+        raise _too_deep()
+    holder = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
+    for key, item in holder.items():
+        if isinstance(item, list) and len(item) > 1 and _is_row(item[0]) and _is_row(item[-1]):
+            if key in GRID_KEYS or isinstance(item[0], list):
+                yield key, holder
+        else:
+            for inner in item if isinstance(item, list) else [item]:
+                yield from _grids_in(inner, depth - 1)
+
+
+def _is_row(value: object) -> bool:
+    return isinstance(value, list | str) and len(value) > 2  # Pairs are positions, not rows.
+
+
+def _stated(drawing: Drawing, holder: dict[str, Any], keys: tuple[str, ...]) -> End | None:
+    key = next((key for key in keys if key in holder), None)
+    if key is None:
+        return None
+    match holder[key]:
+        case {"row": int(row), "col": int(col)} | {"row": int(row), "column": int(col)}:
+            pass
+        case {"y": int(row), "x": int(col)}:
+            pass
+        case [int(row), int(col)]:
+            both = (row, col), (col, row)
+            if row != col and all(map(drawing.holds, both)):
+                if len(set(map(drawing.symbol_at, both))) == 1:
+                    return End((), f"the key `{key}` could be row,col or x,y")
+        case str(symbol) if drawing.counts.get(symbol) == 1:
+            [(row, col)] = points(drawing.mask({symbol}))
+        case _:
+            return End((), f"the key `{key}` is not one position")
+    return End(((row, col),), f"from the key `{key}`")
+
+
+def _several() -> InputError:
+    return refuse("there is more than one grid here", "keep one maze in a file")
+
+
+def _too_deep() -> InputError:
+    return refuse(f"this JSON is nested over the limit of {MAX_NESTING} deep", "flatten it")

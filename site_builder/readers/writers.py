@@ -1,0 +1,60 @@
+"""A maze as a text grid or a PNG that reads back the same."""
+
+import io
+from contextlib import suppress
+
+import numpy as np
+
+from site_builder.errors import InputError, refuse
+from site_builder.maze import Maze
+from site_builder.options import MazeOptions
+from site_builder.readers import read_bytes
+from site_builder.readers.declared import LEGEND
+from site_builder.readers.drawing import Codes
+
+# Floor, wall, start, goal, and a start that is also a goal.
+SYMBOLS = b".#SG*"
+COLOURS = bytes.fromhex("ffffff 000000 00a000 e00000 0000ff")
+PICTURE_SIDE = 600
+SIZE_KEY = "mazesite cells"
+
+
+def to_text(maze: Maze) -> str:
+    """A bare grid, or one under a legend if it would be misread without."""
+    cells = np.frombuffer(SYMBOLS, dtype=np.uint8)[_states(maze)]
+    grid = b"".join(row.tobytes() + b"\n" for row in cells)
+    with suppress(InputError):
+        if _same(read_bytes(grid, "", MazeOptions()), maze):
+            return grid.decode()
+    return f"{LEGEND}\n{grid.decode()}"
+
+
+def to_png(maze: Maze) -> bytes:
+    """Square cells, with their number in a text chunk, since pixels alone may not show it."""
+    from PIL import Image, PngImagePlugin
+
+    scale = max(1, PICTURE_SIDE // max(maze.rows, maze.cols))
+    picture = Image.fromarray(_states(maze).repeat(scale, axis=0).repeat(scale, axis=1))
+    picture.putpalette(COLOURS)
+    chunks, file = PngImagePlugin.PngInfo(), io.BytesIO()
+    chunks.add_text(SIZE_KEY, f"{maze.rows}x{maze.cols}")
+    picture.save(file, "PNG", pnginfo=chunks)
+    return file.getvalue()
+
+
+def _states(maze: Maze) -> Codes:
+    if maze.costs is not None:
+        raise refuse(
+            "a converted maze cannot hold terrain costs",
+            "convert it without `terrain`, or keep the original file",
+            option="terrain",
+        )
+    states = maze.walls.astype(np.uint8)
+    states[tuple(np.transpose(maze.goals))] = SYMBOLS.index(b"G")
+    states[maze.start] = SYMBOLS.index(b"*" if maze.start in maze.goals else b"S")
+    return states
+
+
+def _same(one: Maze, other: Maze) -> bool:
+    same_ends = one.start == other.start and set(one.goals) == set(other.goals)
+    return same_ends and np.array_equal(one.walls, other.walls)
