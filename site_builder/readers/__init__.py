@@ -1,5 +1,7 @@
 """Bytes or arrays to a `Maze`. Content picks the reader, and `settle` finishes for all of them."""
 
+from dataclasses import replace
+
 from site_builder.errors import InputError
 from site_builder.files import decode
 from site_builder.maze import Maze
@@ -12,8 +14,12 @@ from site_builder.readers.limits import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, c
 from site_builder.readers.nested import read_nested
 from site_builder.readers.settle import settle
 from site_builder.readers.surroundings import find_rows
+from site_builder.readers.thin_walls import read_thin_walls
+from site_builder.readers.wall_tables import is_maz, read_maz, read_table
 
 __all__ = ["MAX_BYTES", "read_array", "read_bytes"]
+
+_PICTURE_MAGIC = (b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
 
 
 def read_bytes(data: bytes, name: str, options: MazeOptions) -> Maze:
@@ -22,6 +28,12 @@ def read_bytes(data: bytes, name: str, options: MazeOptions) -> Maze:
         check_count(len(data), MAX_BYTES, "bytes")
         if data.startswith(NPY_MAGIC):
             return settle(read_npy(data), options)
+        if data.startswith(_PICTURE_MAGIC) or (data[:2], data[6:10]) == (b"BM", bytes(4)):
+            from site_builder.readers.pictures import read_picture
+
+            return settle(read_picture(data, options), replace(options, wall=None, terrain=()))
+        if is_maz(data):
+            return settle(read_maz(data), options)
         text = decode(data, name)
         return settle(_read_text(text, options), options, text)
     except InputError as error:
@@ -36,7 +48,7 @@ def read_array(rows: object, options: MazeOptions) -> Maze:
 def _read_text(text: str, options: MazeOptions) -> Drawing:
     # Word processors and emoji keyboards add characters that nobody can see.
     text = text.replace("\xa0", " ").replace("\ufe0f", "")
-    if drawing := read_nested(text):
+    if drawing := read_table(text) or read_nested(text):
         return drawing
     check_count(text.count("\n"), MAX_LINES, "lines")
     lines = text.split("\n")
@@ -44,4 +56,7 @@ def _read_text(text: str, options: MazeOptions) -> Drawing:
     if drawing := read_declared(text):
         return drawing
     rows = find_rows(lines)
+    # Naming the wall characters asks for a cell for each character.
+    if options.wall is None and (drawing := read_thin_walls(rows)):
+        return drawing
     return read_grid(rows, lines, keep_margin=" " in (options.wall or ""))

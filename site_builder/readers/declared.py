@@ -1,15 +1,19 @@
-"""Grids whose header says what the symbols mean: MovingAI maps, and our own legend."""
+"""Grids whose header says what the symbols mean: MovingAI maps, and what we write."""
 
 import re
 from dataclasses import replace
 
 from site_builder.errors import refuse
-from site_builder.readers.drawing import Drawing, End, encode, points
+from site_builder.readers.drawing import NO_EXIT, Drawing, End, encode, points
 from site_builder.readers.limits import check_size
 from site_builder.readers.values import check_widths
 
 # `to_text` puts this above a grid that would otherwise be read differently.
 LEGEND = "Legend: # wall, . floor, S start, G goal, * both"
+# `to_png` uses a colour for each symbol, and states the grid's size in a text chunk.
+SYMBOLS = b".#SG*"
+COLOURS = bytes.fromhex("ffffff 000000 00a000 e00000 0000ff")
+SIZE_KEY = "mazesite cells"
 
 _MOVING_AI = re.compile(r"type \w+\s+height (\d{1,9})\s+width (\d{1,9})\s+map\s", re.IGNORECASE)
 _HEADER_ROOM = 2000
@@ -26,14 +30,16 @@ def read_declared(text: str) -> Drawing | None:
             raise refuse(cause, "correct the header, or restore the missing cells")
         return replace(drawing, wall=tuple("@OTWotw"), has_marks=False)
     if (at := text.find(LEGEND, 0, _HEADER_ROOM)) >= 0:
-        drawing = replace(_grid_after(text, at + len(LEGEND)), wall=("#",))
-        if "*" in drawing.counts:
-            start, goals = (points(drawing.mask({"*", mark})) for mark in "SG")
-            return replace(
-                drawing, start=End(start[:1], "from `*`"), goal=End(goals, "from `*` and any `G`")
-            )
-        return drawing
+        return declared_drawing(_grid_after(text, at + len(LEGEND)), ("from `S`", "from `G`"))
     return None
+
+
+def declared_drawing(drawing: Drawing, origins: tuple[str, str]) -> Drawing:
+    """A drawing in our own symbols, which leave nothing to infer."""
+    starts, goals = (points(drawing.mask({"*", mark})) for mark in "SG")
+    start = End(starts, origins[0]) if len(starts) == 1 else None
+    goal = End(goals, origins[1]) if goals else NO_EXIT
+    return replace(drawing, wall=("#",), start=start, goal=goal)
 
 
 def _grid_after(text: str, offset: int) -> Drawing:

@@ -25,6 +25,10 @@ class End:
     origin: str
 
 
+# The one goal with no points that is settled: the maze has no way out, and so no route.
+NO_EXIT = End((), "nowhere, as there is no way out")
+
+
 @dataclass(frozen=True, eq=False)
 class Drawing:
     cells: Codes

@@ -5,7 +5,7 @@ import numpy as np
 from site_builder.errors import InputError, Problem
 from site_builder.maze import Mask
 from site_builder.options import MazeOptions, Point
-from site_builder.readers.drawing import Drawing, End, ask_for, points, quoted, ring, runs
+from site_builder.readers.drawing import NO_EXIT, Drawing, End, ask_for, points, quoted, ring, runs
 from site_builder.readers.marks import Marks
 
 GIVEN = "as given"
@@ -80,7 +80,7 @@ def _edge(walls: Mask, start: End | None) -> End:
     floor = ~walls
     floor[1:-1, 1:-1] = False
     exits = tuple(point for point in points(floor) if not (start and point in start.points))
-    return End(exits, "on the edge" if exits else "the edge has no floor other than the start")
+    return End(exits, "on the edge") if exits else NO_EXIT
 
 
 def _problem(drawing: Drawing, walls: Mask, role: str, end: End | None) -> Problem | None:
@@ -89,9 +89,8 @@ def _problem(drawing: Drawing, walls: Mask, role: str, end: End | None) -> Probl
         any_exit = role == "goal" and not ring(walls).all()
         remedy += "; `edge` in place of ROW,COL accepts any way out" if any_exit else ""
         return Problem(f"the file does not say where the {role} is", remedy)
-    if not end.points:
-        option = role if "the edge" in end.origin else ""
-        return Problem(f"the {role} is not settled: {end.origin}", remedy, option=option)
+    if not end.points and end is not NO_EXIT:
+        return Problem(f"the {role} is not settled: {end.origin}", remedy)
     option = role if end.origin == GIVEN else ""
     for point in end.points:
         place = f"the {role} {point[0]},{point[1]}" + ("" if option else f" ({end.origin})")

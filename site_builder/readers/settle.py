@@ -20,7 +20,7 @@ def settle(drawing: Drawing, options: MazeOptions, source: str = "") -> Maze:
     used = {*wall, *terrain, *marks.starts, *marks.goals}
     floor = [symbol for symbol in drawing.counts if symbol not in used]
     wall = tuple(symbol for symbol in wall if symbol in drawing.counts)
-    goals = "goal" if len(goal.points) == 1 else f"{len(goal.points)} goals"
+    goals = "goal" if len(goal.points) <= 1 else f"{len(goal.points)} goals"
     reading = [
         drawing.kind or (_say(wall, "wall") if wall else "there are no walls"),
         *([_say(tuple(floor[:8]), "floor")] if len(floor) > 1 and not drawing.kind else []),

@@ -9,14 +9,10 @@ from site_builder.errors import InputError, refuse
 from site_builder.maze import Maze
 from site_builder.options import MazeOptions
 from site_builder.readers import read_bytes
-from site_builder.readers.declared import LEGEND
+from site_builder.readers.declared import COLOURS, LEGEND, SIZE_KEY, SYMBOLS
 from site_builder.readers.drawing import Codes
 
-# Floor, wall, start, goal, and a start that is also a goal.
-SYMBOLS = b".#SG*"
-COLOURS = bytes.fromhex("ffffff 000000 00a000 e00000 0000ff")
 PICTURE_SIDE = 600
-SIZE_KEY = "mazesite cells"
 
 
 def to_text(maze: Maze) -> str:
@@ -50,7 +46,8 @@ def _states(maze: Maze) -> Codes:
             option="terrain",
         )
     states = maze.walls.astype(np.uint8)
-    states[tuple(np.transpose(maze.goals))] = SYMBOLS.index(b"G")
+    rows, cols = np.array(maze.goals, dtype=np.intp).reshape(-1, 2).T
+    states[rows, cols] = SYMBOLS.index(b"G")
     states[maze.start] = SYMBOLS.index(b"*" if maze.start in maze.goals else b"S")
     return states
 

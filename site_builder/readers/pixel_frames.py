@@ -1,0 +1,72 @@
+"""Where in a picture the maze is, how thick its strokes are, and which shade they have."""
+
+import numpy as np
+
+from site_builder.maze import Mask
+from site_builder.readers.drawing import ring, runs
+
+Box = tuple[slice, slice]
+
+
+def bounds(ink: Mask, share: float = 0) -> Box:
+    """The box round the rows and columns that have over `share` of the fullest one's ink."""
+    spans = []
+    for axis in (1, 0):
+        amount = ink.sum(axis=axis, dtype=np.int32) if share else ink.any(axis=axis)
+        full = np.flatnonzero(amount > share * amount.max())
+        spans.append(slice(int(full[0]), int(full[-1]) + 1) if len(full) else slice(0, len(amount)))
+    return spans[0], spans[1]
+
+
+def find_frame(ink: Mask) -> Box | None:
+    """The outer wall, without the margin and the labels round it."""
+    box = bounds(ink, 0.55)
+    inside = ink[box]
+    if min(inside.shape) < 3 or _outline(inside).mean() < 0.7:
+        return None
+    # Walls that run on past the box show that it is only a part of the maze.
+    reach = 2 + min(inside.shape) // 100
+    rows, cols = (slice(max(span.start - reach, 0), span.stop + reach) for span in box)
+    beyond = ink[rows, cols].copy()
+    top, left = box[0].start - rows.start, box[1].start - cols.start
+    beyond[top : top + inside.shape[0], left : left + inside.shape[1]] = False
+    outside = np.count_nonzero(ink) - np.count_nonzero(inside)
+    if outside and min(inside.shape) < 50 or outside > np.count_nonzero(inside):
+        return None
+    return box if ring(beyond).mean() < 0.02 else None
+
+
+def _outline(ink: Mask) -> Mask:
+    """The edge, forgiving a pixel of blur if the picture is large enough to have any."""
+    if min(ink.shape) < 50:
+        return ring(ink)
+    sides = ink[:2], ink[-2:], ink[:, :2].T, ink[:, -2:].T
+    return np.concatenate([side.any(axis=0) for side in sides])
+
+
+def stroke(mask: Mask) -> float:
+    """The usual thickness of a shade's narrow parts, in pixels."""
+    lengths = []
+    for lines in (mask, mask.T):
+        sample = np.pad(lines[:: 1 + len(lines) // 64], ((0, 0), (0, 1)))
+        lengths.append(np.diff(runs(sample.ravel())).ravel())
+    found = np.concatenate(lengths)
+    return float(np.percentile(found, 20, method="lower")) if len(found) else float(max(mask.shape))
+
+
+def is_negative(dark: Mask) -> bool:
+    """Whether the walls are light: thin light lines in a frame, or a light frame with two gaps."""
+    light = ~dark
+    box = bounds(light)
+    edge = _outline(light[box])
+    if edge.mean() < 0.8 or dark[box].mean() < 0.35:
+        return False
+    if stroke(dark[box]) > 1.5 * stroke(light[box]) and not edge.all():
+        return True
+    if find_frame(dark) and light[box].shape == light.shape and ring(light).all():
+        return False
+    return (
+        light[box].shape == light.shape
+        and len(runs(~ring(light))) == 2
+        or (stroke(dark[box]) > 2.5 * stroke(light[box]))
+    )

@@ -1,0 +1,131 @@
+"""Walls drawn as lines of text: `+--+`, `o---o`, underscore and pipe, and box drawing."""
+
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.errors import refuse
+from site_builder.maze import Mask
+from site_builder.options import MAX_SIDE
+from site_builder.readers.drawing import Codes, Drawing, encode, points, ring
+from site_builder.readers.lattice import SPACE, WALL, blocks, micromouse, thin_drawing
+from site_builder.readers.limits import check_count
+from site_builder.readers.surroundings import Line, spread
+
+Places = NDArray[np.intp]
+
+MAX_PITCH = 8
+POSTS = frozenset("+oO.*·•")
+BLOCKS = frozenset("#%█")
+ARROWS = {(0, 1): "⇨→⇒➡>", (0, -1): "⇦←⇐⬅<", (1, 0): "⇩↓⇓⬇v", (-1, 0): "⇧↑⇑⬆^"}
+
+
+def _reaching(*words: str) -> frozenset[str]:
+    """The box-drawing characters with an arm in some direction, which their names give."""
+    box = map(chr, range(0x2500, 0x2580))
+    return frozenset(s for s in box if set(words) & set(unicodedata.name(s).split()))
+
+
+RIGHT = _reaching("RIGHT", "HORIZONTAL") | set("-=_")
+DOWN = _reaching("DOWN", "VERTICAL") | {"|"}
+SIDEWAYS = RIGHT | _reaching("LEFT")
+UPRIGHT = DOWN | _reaching("UP")
+
+
+def read_thin_walls(rows: list[Line]) -> Drawing | None:
+    sample = "".join(row.text for row in spread(rows))
+    symbols = set(sample)
+    if not (symbols & UPRIGHT and symbols & SIDEWAYS) or sum(map(sample.count, BLOCKS)) > 1:
+        return None
+    width = max(len(row.text.rstrip()) for row in rows)
+    check_count(len(rows) * width, 3 * MAX_SIDE**2, "characters of drawing")
+    text = Drawing(*encode([row.text for row in rows], width))
+    if "_" in symbols and symbols.isdisjoint("-+") and "|" in symbols:
+        return _underscores(text)
+    return _posts(text, [row.number for row in rows])
+
+
+def _lines(used: Mask) -> Places | None:
+    """Evenly spaced places that include all those used."""
+    places = np.flatnonzero(used)
+    pitch = int(np.gcd.reduce(np.diff(places))) if len(places) > 1 else 0
+    return np.arange(places[0], places[-1] + 1, pitch) if 0 < pitch <= MAX_PITCH else None
+
+
+def _spans(grid: Codes | Mask, lines: Places, axis: int) -> NDArray[np.uint8]:
+    """The greatest value between each line and the next, or on the line if they are adjacent."""
+    steps = range(1, lines[1] - lines[0]) or range(1)
+    return np.maximum.reduce([grid.take(lines[:-1] + step, axis) for step in steps]).view(np.uint8)
+
+
+def _posts(text: Drawing, numbers: list[int]) -> Drawing | None:
+    sideways, upright = text.mask(SIDEWAYS), text.mask(UPRIGHT)
+    first = int(sideways.any(axis=1).argmax())
+    corner = text.symbol_at((first, int((text.cells[first] != SPACE).argmax())))
+    posts = text.mask({corner} & POSTS)
+    on_lines = sideways.any(axis=1) | (posts.any(axis=1) & ~upright.any(axis=1))
+    cols = _lines(upright.any(axis=0) | posts[first])
+    if cols is None:
+        return None
+    rows = _lines(on_lines | posts[:, cols[0]])
+    if rows is None or (text.mask("|").any() and 1 in (rows[1] - rows[0], cols[1] - cols[0])):
+        if posts.any() and cols[1] - cols[0] > 2:
+            raise refuse(
+                "the rows of walls in this drawing are not evenly spaced",
+                "alternate lines of walls and lines of rooms, with the posts one under another",
+                line=numbers[first],
+            )
+        return None  # Block walls that happen to be drawn with `+`, `-` and `|`.
+    horizontal = _spans(text.mask(RIGHT)[rows], cols, 1) > 0
+    vertical = _spans(text.mask(DOWN)[:, cols], rows, 0) > 0
+    cells = blocks(horizontal, vertical)
+    loose = np.where(sideways | upright | posts | (text.cells == SPACE), np.uint8(0), text.cells)
+    if rows[1] - rows[0] > 1:
+        _put(cells[1::2, ::2], _spans(loose[:, cols], rows, 0))
+    if cols[1] - cols[0] > 1:
+        _put(cells[::2, 1::2], _spans(loose[rows], cols, 1))
+    _put(cells[1::2, 1::2], _spans(_spans(loose, rows, 0), cols, 1))
+    drawing = _finish(cells, text)
+    return replace(drawing, custom=micromouse(cells)) if corner in "oO" else drawing
+
+
+def _underscores(text: Drawing) -> Drawing | None:
+    """Each line below the first is a row of rooms and the walls under them."""
+    pipes, under = text.mask("|"), text.mask("_")
+    with_pipes = np.flatnonzero(pipes.any(axis=1))
+    cols = _lines(pipes.any(axis=0))
+    if cols is None or cols[1] - cols[0] < 2 or with_pipes[0] == 0:
+        return None
+    top = with_pipes[0] - 1
+    bottom = np.flatnonzero((pipes | under).any(axis=1))[-1] + 1
+    horizontal = _spans(under[top:bottom], cols, 1) > 0
+    vertical = pipes[top + 1 : bottom, cols]
+    loose = _spans(np.where(text.mask("|_ ."), np.uint8(0), text.cells)[top:bottom], cols, 1)
+    if len(vertical) > 3 and not horizontal[1::2].any():  # Rooms two lines high.
+        horizontal, vertical = horizontal[::2], vertical[1::2]
+        loose = np.vstack([loose[:1], np.maximum(loose[1:-1:2], loose[2::2])])
+    cells = blocks(horizontal, vertical)
+    _put(cells[0, 1::2], loose[0])
+    _put(cells[1::2, 1::2], loose[1:])
+    hidden = cols[1] - cols[0] == 2 and loose[1:-1].any()
+    notes = ("no wall under a mark",) if hidden else ()
+    return replace(_finish(cells, text), notes=notes)
+
+
+def _put(cells: Codes, symbols: Codes) -> None:
+    np.copyto(cells, symbols, where=(symbols > 0) & (symbols != WALL) & (cells != WALL))
+
+
+def _finish(cells: Codes, text: Drawing) -> Drawing:
+    """An arrow into the maze through its border is the start, and one out of it a goal."""
+    drawing = thin_drawing(cells, "lines are walls", tuple(text.names))
+    on_border = {text.names[code] for code in np.unique(ring(cells))}
+    for (down, right), arrows in ARROWS.items():
+        for row, col in points(drawing.mask(on_border & set(arrows))):
+            if not drawing.holds((row - down, col - right)):
+                cells[row, col] = ord("S")
+            elif not drawing.holds((row + down, col + right)):
+                cells[row, col] = ord("E")
+    return drawing
