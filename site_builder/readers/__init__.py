@@ -10,6 +10,7 @@ from site_builder.readers.arrays import NPY_MAGIC, from_rows, read_npy
 from site_builder.readers.declared import read_declared
 from site_builder.readers.drawing import Drawing
 from site_builder.readers.grids import read_grid
+from site_builder.readers.labels import labels_to_marks
 from site_builder.readers.limits import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, check_count
 from site_builder.readers.nested import read_nested
 from site_builder.readers.settle import settle
@@ -46,8 +47,8 @@ def read_array(rows: object, options: MazeOptions) -> Maze:
 
 
 def _read_text(text: str, options: MazeOptions) -> Drawing:
-    # Word processors and emoji keyboards add characters that nobody can see.
-    text = text.replace("\xa0", " ").replace("\ufe0f", "")
+    # Word processors, emoji keyboards and DOS add characters that nobody can see.
+    text = text.replace("\xa0", " ").replace("\ufe0f", "").replace("\x1a", "")
     if drawing := read_table(text) or read_nested(text):
         return drawing
     check_count(text.count("\n"), MAX_LINES, "lines")
@@ -55,6 +56,7 @@ def _read_text(text: str, options: MazeOptions) -> Drawing:
     check_count(max(map(len, lines)), MAX_LINE_LENGTH, "characters in a line")
     if drawing := read_declared(text):
         return drawing
+    lines = labels_to_marks(lines)
     rows = find_rows(lines)
     # Naming the wall characters asks for a cell for each character.
     if options.wall is None and (drawing := read_thin_walls(rows)):

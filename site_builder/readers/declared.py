@@ -23,7 +23,7 @@ def read_declared(text: str) -> Drawing | None:
     if header := _MOVING_AI.search(text, 0, _HEADER_ROOM):
         size = int(header[1]), int(header[2])
         check_size(*size)
-        drawing = _grid_after(text, header.end())
+        drawing = _grid_after(text, header.end(), size[1])
         if drawing.cells.shape != size:
             found = "×".join(map(str, drawing.cells.shape))
             cause = f"the header says {size[0]}×{size[1]}, but the map is {found}"
@@ -42,8 +42,10 @@ def declared_drawing(drawing: Drawing, origins: tuple[str, str]) -> Drawing:
     return replace(drawing, wall=("#",), start=start, goal=goal)
 
 
-def _grid_after(text: str, offset: int) -> Drawing:
+def _grid_after(text: str, offset: int, full_width: int = 0) -> Drawing:
     numbered = enumerate(text[offset:].split("\n"), text.count("\n", 0, offset) + 1)
     rows = {number: row for number, line in numbered if (row := line.strip())}
+    while full_width and len(rows) > 1 and len(rows[next(reversed(rows))]) != full_width:
+        rows.popitem()  # Words after the map.
     width = check_widths([len(row) for row in rows.values()], list(rows))
     return Drawing(*encode(list(rows.values()), width), lines=list(rows))

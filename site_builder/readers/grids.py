@@ -89,9 +89,10 @@ def _with_margin(
     def blank_rows(numbers: range) -> list[int]:
         found = []
         for number in numbers:
-            if lines[number - 1].strip(" ") or len(lines[number - 1]) < width:
+            if lines[number - 1].strip():
                 break
-            found.append(number)
+            if lines[number - 1].count(" ") >= width:
+                found.append(number)
         return found
 
     numbers = blank_rows(range(rows[0].number - 1, 0, -1))[::-1]

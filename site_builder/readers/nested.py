@@ -22,13 +22,16 @@ _LIST = r"[\[({]([^\[\](){}]++)[\])}]"
 _STRING = r"""(?:"([^"\n]*+)"|'([^'\n]*+)')"""
 _ROWS = re.compile(rf"[\[({{]{_GAP}((?:{_LIST}{_GAP})++|(?:{_STRING}{_GAP}){{2,}}+)[\])}}]")
 _ROW = re.compile(rf"(?:{_LIST}|{_STRING}){_GAP}")
+_OBJECT = re.compile(r'(?:^|=) *(\{)\s*"[^"\n]*"\s*:', re.MULTILINE)
 _OPENING = re.compile(r"""[\[({]\s*+(?:(?:#|//) [^\n]*+\s*+)?(?:[\[({]\s*+[-\w"']|["'])""")
 
 
 def read_nested(text: str) -> Drawing | None:
-    if re.match(r'\s*\{\s*"[^"\n]*"\s*:', text):
-        return _read_object(text)
-    if not any(bracket in text for bracket in "[({") or not _OPENING.search(text):
+    if not any(bracket in text for bracket in "[({"):
+        return None
+    if found := _OBJECT.search(text, 0, 2000):
+        return _read_object(text, found.start(1))
+    if not _OPENING.search(text):
         return None
     check_count(sum(map(text.count, "[({")), 16 * MAX_SIDE, "lists")
     lists = sorted(_ROWS.finditer(text), key=lambda found: -len(found[0]))
@@ -49,13 +52,13 @@ def read_nested(text: str) -> Drawing | None:
     return from_separated(texts, "," if "," in texts[0] else " ", lines)
 
 
-def _read_object(text: str) -> Drawing:
+def _read_object(text: str, start: int) -> Drawing:
     import json
 
     check_count(text.count(","), MAX_SIDE * (MAX_SIDE + 1), "values")
     check_count(text.count("[") + text.count("{"), 16 * MAX_SIDE, "lists")
     try:
-        grids = list(_grids_in(json.loads(text), MAX_NESTING))
+        grids = list(_grids_in(json.JSONDecoder().raw_decode(text, start)[0], MAX_NESTING))
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:

@@ -22,7 +22,7 @@ def find_frame(ink: Mask) -> Box | None:
     """The outer wall, without the margin and the labels round it."""
     box = bounds(ink, 0.55)
     inside = ink[box]
-    if min(inside.shape) < 3 or _outline(inside).mean() < 0.7:
+    if min(inside.shape) < 3 or outline(inside).mean() < 0.7:
         return None
     # Walls that run on past the box show that it is only a part of the maze.
     reach = 2 + min(inside.shape) // 100
@@ -36,7 +36,7 @@ def find_frame(ink: Mask) -> Box | None:
     return box if ring(beyond).mean() < 0.02 else None
 
 
-def _outline(ink: Mask) -> Mask:
+def outline(ink: Mask) -> Mask:
     """The edge, forgiving a pixel of blur if the picture is large enough to have any."""
     if min(ink.shape) < 50:
         return ring(ink)
@@ -51,22 +51,21 @@ def stroke(mask: Mask) -> float:
         sample = np.pad(lines[:: 1 + len(lines) // 64], ((0, 0), (0, 1)))
         lengths.append(np.diff(runs(sample.ravel())).ravel())
     found = np.concatenate(lengths)
-    return float(np.percentile(found, 20, method="lower")) if len(found) else float(max(mask.shape))
+    if not len(found):
+        return float(max(mask.shape))
+    narrow = np.percentile(found, 20, method="lower")
+    return float(found[np.abs(found - narrow) <= (narrow > 1) + narrow // 8].mean())
 
 
 def is_negative(dark: Mask) -> bool:
-    """Whether the walls are light: thin light lines in a frame, or a light frame with two gaps."""
+    """Whether the walls are light: a light frame with two gaps, or a frame of thin light lines."""
     light = ~dark
     box = bounds(light)
-    edge = _outline(light[box])
-    if edge.mean() < 0.8 or dark[box].mean() < 0.35:
+    edge = outline(light[box])
+    gaps = len(runs(~edge))
+    if edge.mean() < 0.8 or gaps > 2 or dark[box].mean() < 0.2:
         return False
-    if stroke(dark[box]) > 1.5 * stroke(light[box]) and not edge.all():
+    if gaps == 2 and light[box].shape == light.shape:
         return True
-    if find_frame(dark) and light[box].shape == light.shape and ring(light).all():
-        return False
-    return (
-        light[box].shape == light.shape
-        and len(runs(~ring(light))) == 2
-        or (stroke(dark[box]) > 2.5 * stroke(light[box]))
-    )
+    inside = dark[box][bounds(dark[box])]  # A thin margin is not a thin line.
+    return stroke(inside) > 3.2 * stroke(~inside) and 0.65 < inside.mean() < 1

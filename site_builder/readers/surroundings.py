@@ -3,108 +3,120 @@
 import re
 from collections import Counter
 from itertools import groupby
+from statistics import median
 from typing import NamedTuple
 
-from site_builder.errors import refuse
+from site_builder.errors import InputError, refuse
 from site_builder.readers import marks
 from site_builder.readers.limits import check_size
 
-PADDING = ' \t,;"'
 SAMPLE = 200  # Characters of a line that are enough to tell what kind of line it is.
 
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
-_VALUES = re.compile(r"true|false", re.IGNORECASE)
+_TRUTH = re.compile(r"true|false", re.IGNORECASE)
 _SIZES = re.compile(r"\d+(?:[\sx×,;]+\d+){0,5}")
-_TOKENS = re.compile(r"[^\s,;]+")
+_RULE = re.compile(r"([-=~*#/`'])\1*+")
+_TOKENS = re.compile(r'[^\s,;"]+')
+_DRAWN = marks.SYMBOLS | set("_|#V<") | set(map(chr, range(0x2500, 0x25A0)))
 
 
 class Line(NamedTuple):
     number: int
     text: str
+    ink: str  # Without the spaces and empty cells at either end.
 
     @property
-    def ink(self) -> str:
-        return self.text.strip(PADDING)
+    def symbols(self) -> str:
+        return "".join(_TOKENS.findall(self.ink[:SAMPLE]))
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
 
 
 def find_rows(lines: list[str]) -> list[Line]:
-    """The longest stretch of lines that are drawing and not prose, without blank lines."""
-    inked = [line for number, text in enumerate(lines, 1) if (line := Line(number, text)).ink]
-    tally = Counter("".join(line.ink[:SAMPLE] for line in spread(inked)).replace(" ", ""))
-    common = {symbol for symbol, count in tally.items() if count >= tally.total() / 10}
-    blocks = [
-        _trim(list(block))
-        for is_prose, block in groupby(inked, lambda line: _is_prose(line, common))
-        if not is_prose
-    ]
-    rows = max(blocks, key=lambda block: sum(len(_symbols(row)) for row in block), default=[])
+    """The largest stretch of lines that are drawing and not prose, without blank lines."""
+    every = (Line(number, text, text.strip(' \t,;"')) for number, text in enumerate(lines, 1))
+    inked = [line for line in every if line.ink]
+    prose = _prose(inked)
+    stretches = groupby(inked, lambda line: line.number in prose)
+    blocks = [_trim(list(block)) for is_prose, block in stretches if not is_prose]
+    rows = max(blocks, key=lambda block: sum(len(row.ink) for row in block), default=[])
     check_size(min(len(rows), 1), 1)
+    alphabet = _alphabet(rows)
     for block in blocks:
-        if block is not rows and _resembles(block, rows):
+        if block is not rows and _is_more_maze(block, rows, alphabet):
             raise _two_parts(max(block[0].number, rows[0].number))
-    for above, below in zip(rows[2:], rows[3:-2], strict=False):
-        if below.number - above.number > 1 and _is_solid(above) and _is_solid(below):
-            if rows[1].number - rows[0].number == 1 and _is_solid(rows[0]):
+    if len(rows) > 5 and rows[2].number - rows[0].number == 2 and _is_solid(rows[0]):
+        for above, below in zip(rows[2:], rows[3:-2], strict=False):
+            if below.number - above.number > 1 and _is_solid(above) and _is_solid(below):
                 raise _two_parts(below.number)
     return rows
 
 
 def spread(lines: list[Line]) -> list[Line]:
-    return lines[:: 1 + len(lines) // 100]
+    """A sample from all through the lines. The step is odd, as walls and rooms may alternate."""
+    return lines[:: 1 + len(lines) // 200 * 2]
 
 
-def _symbols(line: Line) -> str:
-    return "".join(_TOKENS.findall(line.ink[:SAMPLE])).replace('"', "")
+def _alphabet(lines: list[Line]) -> set[str]:
+    return set("".join(line.symbols for line in spread(lines)))
 
 
-def _is_prose(line: Line, common: set[str]) -> bool:
-    words = _LETTERS.findall(_VALUES.sub("", line.ink[:SAMPLE]))
-    return any(len(set(word) - common) >= 3 for word in words)
+def _prose(lines: list[Line]) -> set[int]:
+    """The numbers of the lines that have words, and of the rules that go with them."""
+    tally = Counter("".join(line.symbols for line in spread(lines)))
+    common = {symbol for symbol, count in tally.items() if count >= tally.total() / 10}
+    prose = set()
+    for at, line in enumerate(lines):
+        words = _LETTERS.findall(line.ink, 0, SAMPLE)
+        if any(len(set(word) - common) >= 3 and not _TRUTH.match(word) for word in words):
+            prose.add(line.number)
+            for nearby in (lines[at : at + 3], lines[max(at - 2, 0) : at + 1][::-1]):
+                if len(nearby) == 3 and _underlines(*nearby):
+                    prose.add(nearby[1].number)
+    return prose
 
 
-def _is_solid(line: Line) -> bool:
-    """Whether this could be the outer wall of a maze, with an opening or none."""
-    symbols = _symbols(line)
-    wall = symbols[:1]
-    return wall not in " .0-" and symbols.count(wall) >= max(len(symbols) - 1, len(line.ink) / 2)
+def _underlines(words: Line, rule: Line, beyond: Line) -> bool:
+    touches = abs(rule.number - words.number) == 1 and _RULE.fullmatch(rule.ink)
+    set_apart = abs(beyond.number - rule.number) > 1
+    fits = len(rule.ink) == len(words.ink) or (len(rule.ink) < 3 and words.ink.startswith(rule.ink))
+    return bool(touches) and len(rule.ink) != len(beyond.ink) and (set_apart or fits)
 
 
 def _trim(block: list[Line]) -> list[Line]:
     """Drop lines at either end that are unlike the body."""
-    body = spread(block[len(block) // 4 : len(block) - len(block) // 4])
-    alphabet = set("".join(map(_symbols, body)))
-    first, stop = 0, len(block)
-    while first < stop - 1 and _is_stray(block[first], body, alphabet):
-        first += 1
-    while first < stop - 1 and _is_stray(block[stop - 1], body, alphabet):
+    usual = median(len(line.ink) for line in block)
+    full = [line for line in block if len(line.ink) > usual / 2]
+    body = spread(full[len(full) // 4 : len(full) - len(full) // 4])
+    alphabet = _alphabet(body)
+    kept = (at for at, line in enumerate(block) if not _is_stray(line, body, alphabet))
+    first, stop = next(kept), len(block)
+    while _is_stray(block[stop - 1], body, alphabet):
         stop -= 1
     return block[first:stop]
 
 
 def _is_stray(line: Line, body: list[Line], alphabet: set[str]) -> bool:
-    ink, symbols = line.ink, _symbols(line)
+    if line in body:
+        return False
     widths = {len(row.ink) for row in body}
-    tokens = _TOKENS.findall(ink)
-    if line in body or not symbols:
+    fits = len(line.ink) in widths
+    if _SIZES.fullmatch(line.ink) and not any(_same_shape(line, row) for row in body):
+        # A row of a matrix that has lost a cell must not pass for a size header.
+        short = len(_TOKENS.findall(line.ink)) in (2, 3) or len(line.ink) < 0.7 * min(widths)
+        return short or not set(line.symbols) <= alphabet | set("0123")
+    if _RULE.fullmatch(line.ink) and line.indent <= min(row.indent for row in body):
+        if line.ink[0] not in alphabet:
+            return not (fits and "|" in alphabet)
+        return len(widths) == 1 and abs(len(line.ink) - min(widths)) > 1
+    unseen = [symbol for symbol in line.symbols if symbol not in alphabet]
+    if all(symbol.upper() in _DRAWN for symbol in unseen):
         return False
-    if _SIZES.fullmatch(ink) and not any(_same_shape(line, row) for row in body):
-        return (
-            len(tokens) <= 4
-            and len(ink) < 0.8 * min(widths)
-            or not set(symbols) <= alphabet | {*"0123"}
-            or len(tokens) <= 2
-        )
-    if len(set(ink)) == 1 and ink[0] in "-=~*#/`'" and not line.text.startswith(" "):  # A rule.
-        if ink[0] not in alphabet:
-            return "|" not in alphabet or len(ink) not in widths
-        return len(widths) == 1 and abs(len(ink) - min(widths)) > 1 and "$" not in alphabet
-    known = alphabet | marks.SYMBOLS | set("_|#")
-    foreign = sum(
-        s not in known and s.upper() not in known and not "─" <= s <= "▟" for s in symbols
-    )
-    if len(ink) in widths and len(ink) > 8 and not any(s.isalnum() for s in symbols):
-        return False
-    return foreign > 0 and foreign >= len(symbols) / (2 if len(ink) in widths else 4)
+    if fits:
+        return len(unseen) >= len(line.symbols) / 2 and any(map(str.isalnum, unseen))
+    return len(unseen) >= len(line.symbols) / 4
 
 
 def _same_shape(line: Line, row: Line) -> bool:
@@ -112,16 +124,22 @@ def _same_shape(line: Line, row: Line) -> bool:
     return len(tokens) == len(others) and (len(tokens) > 1 or len(line.ink) == len(row.ink))
 
 
-def _resembles(block: list[Line], rows: list[Line]) -> bool:
+def _is_solid(line: Line) -> bool:
+    """Whether this could be the outer wall of a maze, with an opening or none."""
+    symbols = line.symbols
+    [(wall, count)] = Counter(symbols or " ").most_common(1)
+    return wall not in " .0" and count >= max(3, 0.7 * len(symbols), len(line.ink[:SAMPLE]) / 2)
+
+
+def _is_more_maze(block: list[Line], rows: list[Line], alphabet: set[str]) -> bool:
     """Whether a second stretch is more of the maze, or another maze, and not just a banner."""
-    alphabet = set("".join(map(_symbols, spread(rows))))
-    alike = [line for line in block if len(line.ink) > 2 and set(_symbols(line)) <= alphabet]
-    touching = 2 in (block[0].number - rows[-1].number, rows[0].number - block[-1].number)
-    same_width = any(len(line.ink) == len(rows[0].ink) for line in alike[:3])
-    return len({line.ink for line in alike}) >= (2 if touching and same_width else 3)
+    known = alphabet | marks.SYMBOLS
+    alike = {line.ink for line in block if len(line.ink) > 2 and set(line.symbols) <= known}
+    touches = 2 in (block[0].number - rows[-1].number, rows[0].number - block[-1].number)
+    return len(alike) >= (2 if touches and len(rows[0].ink) in map(len, alike) else 3)
 
 
-def _two_parts(line: int) -> Exception:
+def _two_parts(line: int) -> InputError:
     return refuse(
         "a second maze begins here, or words interrupt the first",
         "keep one maze in a file, with any words above or below it",
