@@ -60,10 +60,12 @@ def _characters(rows: list[Line], lines: list[str], keep_margin: bool) -> Drawin
     check_size(len(texts), max(map(len, texts)))
     numbers = [row.number for row in rows]
     cells, names = encode(texts, max(map(len, texts)))
-    if not keep_margin and not any(" " in text.strip() or "$" in text for text in texts):
-        if len(set("".join(texts[:SAMPLE]).upper()) - marks.SYMBOLS - {" "}) > 1:
-            check_widths([len(text.strip()) for text in texts], numbers)
-            check_widths([len(text) for text in texts], numbers)
+    # Only a drawing that has spaces among its symbols may have ragged rows.
+    spaces = keep_margin or any(" " in text.strip() or "$" in text for text in texts)
+    plain = set("".join(text[:SAMPLE] for text in texts).upper()) - marks.SYMBOLS - {" "}
+    if not spaces and len(plain) > 1:
+        check_widths([len(text.strip()) for text in texts], numbers)
+        check_widths([len(text) for text in texts], numbers)
     if stride == 1 and (keep_margin or np.mean(ring(cells) != SPACE) < 0.6):
         return _with_margin(cells, names, rows, lines, indent, width)
     return Drawing(cells, names, lines=numbers)

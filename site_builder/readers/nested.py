@@ -52,13 +52,13 @@ def read_nested(text: str) -> Drawing | None:
     return from_separated(texts, "," if "," in texts[0] else " ", lines)
 
 
-def _read_object(text: str, start: int) -> Drawing:
+def _read_object(text: str, offset: int) -> Drawing:
     import json
 
     check_count(text.count(","), MAX_SIDE * (MAX_SIDE + 1), "values")
     check_count(text.count("[") + text.count("{"), 16 * MAX_SIDE, "lists")
     try:
-        grids = list(_grids_in(json.JSONDecoder().raw_decode(text, start)[0], MAX_NESTING))
+        grids = list(_grids_in(json.JSONDecoder().raw_decode(text, offset)[0], MAX_NESTING))
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
@@ -103,10 +103,9 @@ def _stated(drawing: Drawing, holder: dict[str, Any], keys: tuple[str, ...]) -> 
         case {"y": int(row), "x": int(col)}:
             pass
         case [int(row), int(col)]:
-            both = (row, col), (col, row)
-            if row != col and all(map(drawing.holds, both)):
-                if len(set(map(drawing.symbol_at, both))) == 1:
-                    return End((), f"the key `{key}` could be row,col or x,y")
+            both = [point for point in {(row, col), (col, row)} if drawing.holds(point)]
+            if len(both) == 2 and drawing.symbol_at(both[0]) == drawing.symbol_at(both[1]):
+                return End((), f"the key `{key}` could be row,col or x,y")
         case str(symbol) if drawing.counts.get(symbol) == 1:
             [(row, col)] = points(drawing.mask({symbol}))
         case _:

@@ -7,12 +7,14 @@ from site_builder.readers.drawing import ring, runs
 
 Box = tuple[slice, slice]
 
+LARGE = 50  # A smaller drawing has no room for labels or blur: each pixel counts.
+
 
 def bounds(ink: Mask, share: float = 0) -> Box:
     """The box round the rows and columns that have over `share` of the fullest one's ink."""
     spans = []
     for axis in (1, 0):
-        amount = ink.sum(axis=axis, dtype=np.int32) if share else ink.any(axis=axis)
+        amount = ink.sum(axis=axis, dtype=np.int32)
         full = np.flatnonzero(amount > share * amount.max())
         spans.append(slice(int(full[0]), int(full[-1]) + 1) if len(full) else slice(0, len(amount)))
     return spans[0], spans[1]
@@ -31,14 +33,14 @@ def find_frame(ink: Mask) -> Box | None:
     top, left = box[0].start - rows.start, box[1].start - cols.start
     beyond[top : top + inside.shape[0], left : left + inside.shape[1]] = False
     outside = np.count_nonzero(ink) - np.count_nonzero(inside)
-    if outside and min(inside.shape) < 50 or outside > np.count_nonzero(inside):
+    if (outside and min(inside.shape) < LARGE) or outside > np.count_nonzero(inside):
         return None
     return box if ring(beyond).mean() < 0.02 else None
 
 
 def outline(ink: Mask) -> Mask:
     """The edge, forgiving a pixel of blur if the picture is large enough to have any."""
-    if min(ink.shape) < 50:
+    if min(ink.shape) < LARGE:
         return ring(ink)
     sides = ink[:2], ink[-2:], ink[:, :2].T, ink[:, -2:].T
     return np.concatenate([side.any(axis=0) for side in sides])

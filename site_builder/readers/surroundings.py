@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby
-from statistics import median
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from site_builder.errors import InputError, refuse
@@ -47,9 +46,9 @@ def find_rows(lines: list[str]) -> list[Line]:
     for block in blocks:
         if block is not rows and _is_more_maze(block, rows, alphabet):
             raise _two_parts(max(block[0].number, rows[0].number))
-    if len(rows) > 5 and rows[2].number - rows[0].number == 2 and _is_solid(rows[0]):
-        for above, below in zip(rows[2:], rows[3:-2], strict=False):
-            if below.number - above.number > 1 and _is_solid(above) and _is_solid(below):
+    if len(rows) > 5 and rows[2].number - rows[0].number == 2 and _is_solid(rows[0], rows[-1]):
+        for above, below in pairwise(rows[2:-2]):
+            if below.number - above.number > 1 and _is_solid(above, below):
                 raise _two_parts(below.number)
     return rows
 
@@ -87,7 +86,7 @@ def _underlines(words: Line, rule: Line, beyond: Line) -> bool:
 
 def _trim(block: list[Line]) -> list[Line]:
     """Drop lines at either end that are unlike the body."""
-    usual = median(len(line.ink) for line in block)
+    usual = sorted(len(line.ink) for line in block)[len(block) // 2]
     full = [line for line in block if len(line.ink) > usual / 2]
     body = spread(full[len(full) // 4 : len(full) - len(full) // 4])
     alphabet = _alphabet(body)
@@ -110,7 +109,7 @@ def _is_stray(line: Line, body: list[Line], alphabet: set[str]) -> bool:
     if _RULE.fullmatch(line.ink) and line.indent <= min(row.indent for row in body):
         if line.ink[0] not in alphabet:
             return not (fits and "|" in alphabet)
-        return len(widths) == 1 and abs(len(line.ink) - min(widths)) > 1
+        return line.ink[0] in "-=" and all(abs(len(line.ink) - width) > 2 for width in widths)
     unseen = [symbol for symbol in line.symbols if symbol not in alphabet]
     if all(symbol.upper() in _DRAWN for symbol in unseen):
         return False
@@ -124,11 +123,13 @@ def _same_shape(line: Line, row: Line) -> bool:
     return len(tokens) == len(others) and (len(tokens) > 1 or len(line.ink) == len(row.ink))
 
 
-def _is_solid(line: Line) -> bool:
-    """Whether this could be the outer wall of a maze, with an opening or none."""
-    symbols = line.symbols
-    [(wall, count)] = Counter(symbols or " ").most_common(1)
-    return wall not in " .0" and count >= max(3, 0.7 * len(symbols), len(line.ink[:SAMPLE]) / 2)
+def _is_solid(*lines: Line) -> bool:
+    """Whether each could be the outer wall of a maze, with an opening or none."""
+    wall = lines[0].ink[0]
+    return wall not in ".0" and all(
+        line.symbols.count(wall) >= max(3, len(line.symbols) - 1, len(line.ink[:SAMPLE]) / 2)
+        for line in lines
+    )
 
 
 def _is_more_maze(block: list[Line], rows: list[Line], alphabet: set[str]) -> bool:

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from site_builder.errors import refuse
 from site_builder.maze import Mask
@@ -47,17 +47,18 @@ def read_thin_walls(rows: list[Line]) -> Drawing | None:
     return _posts(text, [row.number for row in rows])
 
 
-def _lines(used: Mask) -> Places | None:
+def _lines(used: ArrayLike) -> Places | None:
     """Evenly spaced places that include all those used."""
     places = np.flatnonzero(used)
     pitch = int(np.gcd.reduce(np.diff(places))) if len(places) > 1 else 0
     return np.arange(places[0], places[-1] + 1, pitch) if 0 < pitch <= MAX_PITCH else None
 
 
-def _spans(grid: Codes | Mask, lines: Places, axis: int) -> NDArray[np.uint8]:
+def _spans(grid: Codes | Mask, lines: Places, axis: int) -> Codes:
     """The greatest value between each line and the next, or on the line if they are adjacent."""
     steps = range(1, lines[1] - lines[0]) or range(1)
-    return np.maximum.reduce([grid.take(lines[:-1] + step, axis) for step in steps]).view(np.uint8)
+    spans: Codes = np.maximum.reduce([grid.take(lines[:-1] + step, axis) for step in steps])
+    return spans
 
 
 def _posts(text: Drawing, numbers: list[int]) -> Drawing | None:
