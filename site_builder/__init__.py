@@ -1,1 +1,19 @@
 """mazesite: maze solution galleries for teaching search."""
+
+from typing import TYPE_CHECKING
+
+from site_builder.errors import InputError
+
+if TYPE_CHECKING:
+    from site_builder.api import Maze, Run, check, generate, load, save, solve
+
+__all__ = ["InputError", "Maze", "Run", "check", "generate", "load", "save", "solve"]
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that a build with nothing to do never loads NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from site_builder import api
+
+    return getattr(api, name)

@@ -53,3 +53,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     if not choices:
         return "remove it"
     return "choose from " + ", ".join(choices[:24]) + (", ..." if len(choices) > 24 else "")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

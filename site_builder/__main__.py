@@ -1,0 +1,4 @@
+from site_builder.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="mazesite")

@@ -1,0 +1,68 @@
+"""The groups of flags that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+
+
+def _group(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+maze_flags = _group(
+    click.argument("maze"),
+    click.option("--start", metavar="R,C", help="Row and column, from 0."),
+    click.option("--goal", metavar="R,C|edge", multiple=True, help="Repeat for several goals."),
+    click.option("--wall", metavar="CHARS", help="The characters that are wall."),
+    click.option("--terrain", metavar="CHAR=COST", multiple=True, help="Such as '~=5'."),
+)
+
+SOLVER_OPTIONS = {
+    "order": "Of neighbours, such as down,right,up,left.",
+    "heuristic": "manhattan, euclidean, chebyshev or zero.",
+    "heading": "That a walker starts with: up, right, down or left.",
+    "seed": "For random-mouse.",
+    "budget": "Steps before giving up.",
+    "iteration": "For relaxation: jacobi, gauss-seidel or sor.",
+    "walls": "For relaxation: insulating or grounded.",
+    "max_sweeps": "For relaxation.",
+    "omega": "The over-relaxation factor; tuned as it runs by default.",
+}
+solver_flags = _group(
+    click.option("--solver", "solvers", metavar="NAME", multiple=True, help="Can be repeated."),
+    click.option(
+        "--site",
+        type=click.Path(path_type=Path),
+        default=".",
+        help="Whose site.toml to look in for a solver that is not built in.",
+    ),
+    *(
+        click.option("--" + name.replace("_", "-"), metavar="VALUE", help=text)
+        for name, text in SOLVER_OPTIONS.items()
+    ),
+)
+
+FIGURE_OPTIONS = ("size", "pace", "steps", "step", "max_frames", "theme", "loop", "view")
+figure_flags = _group(
+    click.option("--size", type=int, metavar="PX", help="Of the maze's longer side, at most."),
+    click.option("--pace", type=int, metavar="MS", help="Milliseconds a frame."),
+    click.option("--steps", metavar="A-B", help="The range of steps to show."),
+    click.option("--step", type=int, metavar="N", help="The step that a still shows."),
+    click.option("--max-frames", type=int, metavar="N", help="Before steps are grouped.  [300]"),
+    click.option("--theme", type=click.Choice(["light", "dark"])),
+    click.option("--loop/--no-loop", default=None, help="Play for ever, or once."),
+    click.option("--view", type=click.Choice(["heat", "current"]), help="Of a field."),
+)
+
+
+def given(flags: dict[str, Any], names: Any) -> dict[str, Any]:
+    return {name: flags[name] for name in names if flags[name] is not None}

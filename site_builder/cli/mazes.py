@@ -1,0 +1,161 @@
+"""Commands on one maze: solve, render, check, convert and generate."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from site_builder.cli.flags import (
+    FIGURE_OPTIONS,
+    SOLVER_OPTIONS,
+    figure_flags,
+    given,
+    maze_flags,
+    solver_flags,
+)
+from site_builder.errors import InputError, refuse
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from site_builder.api import Maze, Run
+
+
+def _load(flags: dict[str, Any]) -> "Maze":
+    from site_builder import api, readers
+
+    name, source = flags["maze"], flags["maze"]
+    if name == "-":
+        name, source = "standard input", sys.stdin.buffer.read(readers.MAX_BYTES + 1)
+    terrain = {pair.rpartition("=")[0]: pair.rpartition("=")[2] for pair in flags["terrain"]}
+    try:
+        return api.load(source, flags["start"], flags["goal"] or None, flags["wall"], terrain)
+    except InputError as error:
+        raise error.at(name) from None
+
+
+def _runs(maze: "Maze", flags: dict[str, Any]) -> "Iterator[Run]":
+    """The solvers named, or else all, each with those of the options that it takes."""
+    from site_builder import api
+    from site_builder.solvers import SOLVERS, find_solver
+    from site_builder.solvers.settings import option_names, parse_settings
+
+    names, known = flags["solvers"] or SOLVERS, SOLVERS
+    if any(name.lower() not in known for name in names):
+        from site_builder.publish.config import site_solvers
+
+        known = site_solvers(flags["site"])
+    solvers = [find_solver(name, known) for name in names]
+    options = given(flags, SOLVER_OPTIONS)
+    taken = [{k: v for k, v in options.items() if k in option_names(s)} for s in solvers]
+    for name in options.keys() - {key for each in taken for key in each}:
+        flag = "--" + name.replace("_", "-")
+        raise refuse(f"{flag} means nothing to {', '.join(names)}", "leave it out")
+    for solver, each in zip(solvers, taken, strict=True):
+        parse_settings(solver, each)  # Refuse before any output.
+    return (api.solve(maze, s, **each) for s, each in zip(solvers, taken, strict=True))
+
+
+@click.command()
+@maze_flags
+@solver_flags
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--steps", is_flag=True, help="Print the board at every step.")
+@click.option("--field", is_flag=True, help="Print the potential of field solvers.")
+def solve(as_json: bool, steps: bool, field: bool, **flags: Any) -> None:
+    """Run every solver on MAZE, or those named. `-` is standard input."""
+    from site_builder.cli import reports
+
+    maze = _load(flags)
+    runs = _runs(maze, flags)
+    report = reports.as_json if as_json else reports.as_text
+    sys.stdout.writelines(piece + "\n" for piece in report(maze, runs, steps, field))
+
+
+@click.command()
+@maze_flags
+@click.option(
+    "-o", "--out", required=True, metavar="PATH", help=".gif .png .svg .html .mp4 FOLDER/"
+)
+@click.option("--title", "titles", multiple=True, help="A heading for each solver in turn.")
+@figure_flags
+@solver_flags
+def render(out: str, titles: tuple[str, ...], **flags: Any) -> None:
+    """Draw a run on MAZE, or several side by side."""
+    from site_builder import api
+
+    if not flags["solvers"] or len(titles) > len(flags["solvers"]):
+        raise click.UsageError("Name at least one --solver, and no more titles than solvers.")
+    _keep_source(flags["maze"], out)
+    runs = list(_runs(_load(flags), flags))
+    runs[: len(titles)] = map(api.Run.titled, runs, titles)
+    api.save(runs, out, **given(flags, FIGURE_OPTIONS))
+    click.echo(f"wrote {out}", err=True)
+
+
+@click.command()
+@maze_flags
+@click.argument("file")
+@solver_flags
+def check(file: str, **flags: Any) -> None:
+    """Give a verdict on FILE, a solution to MAZE as positions, moves or boards.
+
+    With --solver, also say where it first parts from that solver. `-` is standard input.
+    """
+    from site_builder import api
+    from site_builder.coursework import transcripts, verdicts
+    from site_builder.summary import remarks
+
+    maze = _load(flags)
+    run = api.check(maze, sys.stdin.buffer.read(transcripts.MAX_BYTES) if file == "-" else file)
+    details = remarks(run.trace) if run.moves is None else [f"{run.moves} moves"]
+    click.echo(run.verdict + "".join(f" ({detail})" for detail in details))
+    for other in _runs(maze, flags) if flags["solvers"] else ():
+        click.echo(verdicts.parting(run.trace, other.trace))
+
+
+_maze_out = click.option(
+    "-o", "--out", default="-", metavar="FILE", help="Text, or a .png.  [standard output]"
+)
+
+
+@click.command()
+@maze_flags
+@_maze_out
+def convert(out: str, **flags: Any) -> None:
+    """Write MAZE as a clean text grid or a PNG that reads back the same."""
+    _keep_source(flags["maze"], out)
+    _write(_load(flags), out)
+
+
+@click.command()
+@click.argument("algorithm")
+@click.option("--size", default="10x10", metavar="RxC", show_default=True, help="In rooms.")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--braid", default=0.0, metavar="SHARE", help="Of dead ends to open, from 0 to 1.")
+@_maze_out
+def generate(algorithm: str, size: str, seed: int, braid: float, out: str) -> None:
+    """Make a maze with backtracker, prim, kruskal, wilson, aldous-broder, eller,
+    hunt-and-kill, binary-tree, sidewinder or division."""
+    from site_builder import api
+
+    _write(api.generate(algorithm, size, seed, braid), out)
+
+
+def _write(maze: "Maze", out: str) -> None:
+    from site_builder.readers.writers import to_text
+
+    if out == "-":
+        click.echo(to_text(maze), nl=False)
+    else:
+        maze.save(out)
+        click.echo(f"wrote {out}: {maze.rows}×{maze.cols} blocks", err=True)
+
+
+def _keep_source(maze: str, out: str) -> None:
+    if Path(maze).is_file() and Path(out).is_file() and Path(out).samefile(maze):
+        raise refuse("the output would overwrite the maze itself", "choose another name", out)
+
+
+COMMANDS = [solve, render, check, convert, generate]

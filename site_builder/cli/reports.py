@@ -1,0 +1,62 @@
+"""What `mazesite solve` prints."""
+
+from collections.abc import Iterable, Iterator
+from math import isnan
+from typing import Any
+
+from site_builder import summary
+from site_builder.api import Maze, Run
+
+
+def as_json(maze: Maze, runs: Iterable[Run], steps: bool, field: bool) -> Iterator[str]:
+    import json
+
+    def described(run: Run) -> dict[str, Any]:
+        keys = ("solver", "outcome", "moves", "path", "visited", "steps", "cost")
+        found = {key: getattr(run, key) for key in keys} | {"notes": summary.remarks(run.trace)}
+        if field:
+            rows = None if run.potential is None else run.potential.tolist()
+            found["potential"] = rows and [[None if isnan(v) else v for v in row] for row in rows]
+        if steps:
+            found["boards"] = list(run.boards())
+        return found
+
+    facts = {key: getattr(maze, key) for key in ("rows", "cols", "start", "goals", "reading")}
+    yield json.dumps({"maze": facts, "runs": [described(run) for run in runs]})
+
+
+def as_text(maze: Maze, runs: Iterable[Run], steps: bool, field: bool) -> Iterator[str]:
+    goals = " ".join(f"{row},{col}" for row, col in maze.goals[:4])
+    more = f" and {len(maze.goals) - 4} more" if len(maze.goals) > 4 else ""
+    yield f"{maze.rows}×{maze.cols} blocks, from {maze.start[0]},{maze.start[1]} to {goals}{more}"
+    yield f"{maze.reading}\n"
+    priced = maze.costs is not None
+    heading = _row("solver", "outcome", "moves", "cost" if priced else None, "visited", "steps")
+    if not (steps or field):
+        yield heading
+    for run in runs:
+        if steps:
+            yield from _boards(run)
+        if field and run.potential is not None:
+            for row in run.potential.tolist():
+                yield " ".join(f"{'#' if isnan(v) else format(v, '.2f'):>6}" for v in row)
+        if steps or field:
+            yield heading
+        moves, cost = ("-", "-") if run.cost is None else (run.moves, f"{run.cost:.10g}")
+        line = _row(
+            run.solver, run.outcome, moves, cost if priced else None, run.visited, run.steps
+        )
+        yield "  ".join([line, "; ".join(summary.remarks(run.trace))]).rstrip() + "\n" * (
+            steps or field
+        )
+
+
+def _row(solver: str, outcome: str, *numbers: object) -> str:
+    return f"{solver:<14} {outcome:<8}" + "".join(f" {n:>8}" for n in numbers if n is not None)
+
+
+def _boards(run: Run) -> Iterator[str]:
+    for step, board in enumerate(run.boards()):
+        yield f"step {step}: {run.trace.sentence(step) if step else 'the start'}\n{board}\n"
+    if run.path:
+        yield "route: " + " ".join(f"{row},{col}" for row, col in run.path) + "\n"

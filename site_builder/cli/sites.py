@@ -1,0 +1,83 @@
+"""Commands on a whole site: build, serve, new and clean."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from site_builder.publish.jobs import Progress
+
+_FOLDER = click.Path(path_type=Path)
+_site = click.argument("site", type=_FOLDER, default=".")
+_out = click.option("--out", type=_FOLDER, metavar="DIR", help="[SITE/output]")
+_jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Workers.  [all cores]")
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Progress"]:
+    if not sys.stderr.isatty():
+        yield lambda stage, done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("reading", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total
+        )
+
+
+@click.command()
+@_site
+@_out
+@_jobs
+def build(site: Path, out: Path | None, jobs: int | None) -> None:
+    """Build SITE, a folder with mazes/ in it. Only what is stale is rebuilt."""
+    from site_builder.publish.build import build
+
+    with _progress_bar() as progress:
+        report = build(site, out, jobs, progress)
+    click.echo(report, err=True)
+
+
+@click.command()
+@_site
+@_out
+@_jobs
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--hidden", is_flag=True, help="Preview drafts and hidden solutions as well.")
+def serve(site: Path, out: Path | None, jobs: int | None, port: int, hidden: bool) -> None:
+    """Build SITE, serve it on this computer only, and rebuild on every change."""
+    from site_builder.publish.serve import serve
+
+    if hidden and out:
+        raise click.UsageError("--hidden never writes to an output folder; leave out --out.")
+    serve(site, out, jobs, port, hidden, lambda message: click.echo(message, err=True))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+def new(folder: Path) -> None:
+    """Start a small site in DIR."""
+    from site_builder.publish.starter import start_site
+
+    start_site(folder)
+    click.echo(f"started a site in {folder}; build it with: mazesite build {folder}", err=True)
+
+
+@click.command()
+@_site
+@_out
+def clean(site: Path, out: Path | None) -> None:
+    """Remove the files that builds of SITE wrote, and no others."""
+    from site_builder.publish.build import clean
+
+    click.echo(f"removed {clean(site, out)} files", err=True)
+
+
+COMMANDS = [build, serve, new, clean]

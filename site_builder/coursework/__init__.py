@@ -1,0 +1,1 @@
+"""Work that we did not write: a site's own solvers, and solutions from any language."""

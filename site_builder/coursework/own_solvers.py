@@ -1,0 +1,124 @@
+"""A site's own solvers, each run in a process of its own so that none can hang a build.
+
+This contains mistakes, not malice: the code has all of the user's rights.
+"""
+
+import os
+import pickle
+import random
+import re
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from runpy import run_path
+from tempfile import TemporaryDirectory
+from traceback import extract_stack
+from typing import Any
+
+from site_builder.coursework.referee import Referee, line_in
+from site_builder.errors import InputError, refuse
+from site_builder.maze import Maze
+from site_builder.solvers import SOLVERS
+from site_builder.solvers.settings import option_names
+from site_builder.trace import Solver, Trace
+
+SECONDS, CELLS_PER_EXTRA_SECOND = 10, 20_000
+_GRACE = 10  # Seconds for the process to start, and to report that it is out of time.
+
+
+@dataclass(frozen=True)
+class _Request:
+    file: str
+    seconds: float
+    name: str = ""  # Of the solver to run; without one, the file's solvers are described.
+    maze: Maze | None = None
+    options: Mapping[str, object] = field(default_factory=dict)
+
+
+def describe(file: str) -> list[Solver]:
+    """The registry entries in a file's `SOLVERS`, without their functions."""
+    solvers: list[Solver] = _in_own_process(_Request(file, SECONDS))
+    return solvers
+
+
+def run_own(solver: Solver, maze: Maze, options: Mapping[str, object]) -> Trace:
+    seconds = SECONDS + maze.walls.size // CELLS_PER_EXTRA_SECOND
+    plain = Maze(maze.walls, maze.start, maze.goals, maze.costs)
+    trace: Trace = _in_own_process(_Request(solver.file, seconds, solver.name, plain, options))
+    return replace(trace, maze=maze)
+
+
+def _in_own_process(request: _Request) -> Any:
+    with TemporaryDirectory() as folder:
+        reply = Path(folder, "reply")
+        # -P keeps the working folder off the import path; a fixed hash seed repeats set orders.
+        code = f"from {__name__} import _answer; _answer()"
+        try:
+            subprocess.run(
+                [sys.executable, "-P", "-c", code, reply],
+                input=pickle.dumps(request),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | {"PYTHONHASHSEED": "0"},
+                timeout=request.seconds + _GRACE,
+            )
+            answer = pickle.loads(reply.read_bytes())
+        except (subprocess.TimeoutExpired, OSError, EOFError, pickle.UnpicklingError):
+            cause = "the process running this file died or stopped answering"
+            raise refuse(cause, "run it from Python to see why", request.file) from None
+    if isinstance(answer, InputError):
+        raise answer
+    return answer
+
+
+def _answer() -> None:
+    """The other process's side."""
+    request: _Request = pickle.load(sys.stdin.buffer)
+    reply, referee = Path(sys.argv[1]), None
+
+    def finish(answer: object) -> None:
+        reply.write_bytes(pickle.dumps(answer))
+        os._exit(0)
+
+    def out_of_time() -> None:
+        stack = extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
+        line = next((f.lineno for f in reversed(stack) if f.filename == request.file), None)
+        what, remedy = f"was still running after {request.seconds:g} s", "end the loop at this line"
+        if referee:
+            finish(referee.fault(what, remedy, line))
+        finish(refuse(f"the file {what}", remedy, request.file, line))
+
+    threading.Timer(request.seconds, out_of_time).start()
+    random.seed(0)
+    try:
+        solvers = {solver.name: solver for solver in _load(request.file)}
+        if request.maze is None:
+            finish([_described(solver) for solver in solvers.values()])
+        else:
+            referee = Referee(solvers[request.name])
+            trace = referee.run(request.maze, request.options)
+            finish(replace(trace, solver=_described(trace.solver)))
+    except InputError as error:
+        finish(error)
+    except BaseException as error:
+        cause = f"{type(error).__name__}: {error}"
+        finish(refuse(cause, "correct that line", request.file, line_in(request.file, error)))
+
+
+def _described(solver: Solver) -> Solver:
+    return replace(solver, steps=None, options=tuple(option_names(solver)))
+
+
+def _load(file: str) -> list[Solver]:
+    solvers = run_path(file).get("SOLVERS")
+    if not (isinstance(solvers, list | tuple) and all(isinstance(s, Solver) for s in solvers)):
+        remedy = 'end the file with SOLVERS = [Solver("my-name", my_function, "My title")]'
+        raise refuse("there is no list of solvers called SOLVERS", remedy, file)
+    for solver in solvers:
+        if solver.name in SOLVERS or not re.fullmatch("[a-z0-9]+(-[a-z0-9]+)*", solver.name):
+            remedy = "use a new name of small letters, digits and hyphens"
+            raise refuse(f"`{solver.name}` cannot be the name of a solver", remedy, file)
+    return [replace(solver, file=file) for solver in solvers]

@@ -1,0 +1,123 @@
+"""Runs a solver that we did not write, holding each of its steps to the rules of the maze."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from site_builder.errors import InputError, refuse
+from site_builder.maze import Maze
+from site_builder.solvers.grid import Grid, result_of
+from site_builder.solvers.recorder import run
+from site_builder.solvers.searches import breadth_first
+from site_builder.trace import Action, Cell, Mark, Outcome, Result, Solver, Steps, Trace
+
+MAX_ACTIONS = 256
+
+
+class Referee:
+    def __init__(self, solver: Solver) -> None:
+        assert solver.steps
+        self.solver, self.function = solver, solver.steps
+        self.file = solver.file or inspect.getfile(solver.steps)
+        self.step = 1  # The one being taken.
+        self.has_ended = False
+
+    def run(self, maze: Maze, options: Mapping[str, object]) -> Trace:
+        def watched(grid: Grid, **settings: Any) -> Steps:
+            return self._watch(grid, lambda: self.function(grid, **settings))
+
+        watched.__kwdefaults__ = getattr(self.function, "__kwdefaults__", None)
+        trace = run(maze, replace(self.solver, steps=watched), options)
+        # Only a solver that states a budget is expected to spend it.
+        if not (self.has_ended or self.solver.budget or "budget" in options):
+            remedy = "make it stop at a goal and when it runs out of cells, or give it a `budget`"
+            raise self.fault("had still not ended", remedy)
+        return replace(trace, solver=self.solver)
+
+    def fault(self, what: str, remedy: str, line: int | None = None) -> InputError:
+        cause = f"solver `{self.solver.name}` {what} at step {self.step:,}"
+        return refuse(cause, remedy, self.file, line)
+
+    def _watch(self, grid: Grid, start: Callable[[], Steps]) -> Steps:
+        here, actions = grid.start, set()
+        try:
+            steps = start()
+            if not inspect.isgenerator(steps):
+                raise self.fault(
+                    "is not a generator", "yield each step, such as `yield WALK, cell`"
+                )
+            while True:
+                try:
+                    step: Any = next(steps)
+                except StopIteration as end:
+                    return self._checked_result(grid, end.value)
+                if complaint := self._complaint(grid, step, here):
+                    frame = getattr(steps, "gi_frame", None)
+                    raise self.fault(*complaint, frame.f_lineno if frame else None)
+                actions.add(step[0])
+                if len(actions) > MAX_ACTIONS:
+                    raise self.fault("had too many actions", "make each Action once, not in a loop")
+                here = step[1] if step[0].moves else here
+                yield step
+                self.step += 1
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            what = f"crashed ({type(error).__name__}: {error})"
+            raise self.fault(what, "correct that line", line_in(self.file, error)) from error
+
+    def _complaint(self, grid: Grid, step: Any, here: Cell) -> tuple[str, str] | None:
+        kinds = (Action, Integral, Real, np.ndarray)
+        if not (
+            isinstance(step, tuple) and 2 <= len(step) <= 4 and all(map(isinstance, step, kinds))
+        ):
+            return f"yielded {step!r:.60}", "yield an action and a cell, such as `yield WALK, cell`"
+        action, cell, walls = step[0], int(step[1]), grid.maze.walls
+        remedy = "go only to cells from grid.neighbours(cell)"
+        if len(step) == 4 and not (self.solver.scale and step[3].shape == walls.shape):
+            return (
+                "yielded a stray field",
+                "give the Solver a `scale`, and the field the maze's shape",
+            )
+        if not 0 <= cell < walls.size:
+            return "left the maze", remedy
+        if walls.flat[cell] and (action.moves or action.mark != Mark.SEEN_WALL):
+            return "walked through the wall at {},{}".format(*grid.point(cell)), remedy
+        if action.moves == "walker" and cell != here and cell not in grid.neighbours(here):
+            return "jumped from {},{} to {},{}".format(*grid.point(here), *grid.point(cell)), remedy
+        return None
+
+    def _checked_result(self, grid: Grid, result: Any) -> Result:
+        self.step, self.has_ended = max(self.step - 1, 1), True
+        remedy = (
+            "return a list of neighbouring cells from the start to a goal, or None for no route"
+        )
+        if result is None or (isinstance(result, Outcome) and result is not Outcome.SOLVED):
+            if result in (None, Outcome.NO_ROUTE) and result_of(breadth_first(grid)):
+                other = "return the route, or Outcome.STALLED, LOOPED or GAVE_UP if it found none"
+                raise self.fault("said that there is no route, though there is one,", other)
+            return result
+        if not (isinstance(result, list | tuple) and all(isinstance(c, Integral) for c in result)):
+            raise self.fault(f"returned {result!r:.60}", remedy)
+        route = [int(cell) for cell in result]
+        if not route or route[0] != grid.start or route[-1] not in grid.goals:
+            raise self.fault("returned a route that does not join the start to a goal", remedy)
+        for here, there in pairwise(route):
+            if there not in grid.neighbours(here):
+                what = "returned a route that jumps or goes through a wall after {},{}"
+                raise self.fault(what.format(*grid.point(here)), remedy)
+        return route
+
+
+def line_in(file: str, error: BaseException) -> int | None:
+    """The last line of a file that was running when an error was raised."""
+    if isinstance(error, SyntaxError):
+        return error.lineno
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)

@@ -1,0 +1,165 @@
+"""The state of every cell at any step of a trace."""
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.maze import Maze
+from site_builder.render import fields
+from site_builder.render.looks import (
+    FLOOR,
+    FOG,
+    GOAL_GLYPH,
+    HEAT,
+    MAX_GOAL_TOKENS,
+    MIXED,
+    TERRAIN,
+    TERRAINS,
+    WALL,
+    State,
+)
+from site_builder.render.palette import Pixels
+from site_builder.trace import Cells, Mark, Trace, directions
+
+LAYERS = len(State._fields)
+MARK, SIDES, TEXTURE, GROUND, GLYPH = 0, 1, 5, 6, 7
+_NOTHING = 255
+
+
+class Events(NamedTuple):
+    """Writes to a board's layers. A slot is cell * LAYERS + layer."""
+
+    slots: Cells
+    marks: Pixels
+    done: Cells  # How many have happened after 0, 1, 2 ... steps.
+
+
+def terrain_bands(maze: Maze) -> list[NDArray[np.float64]]:
+    """The costs other than 1, in as many groups as there are shades for."""
+    if maze.costs is None:
+        return []
+    costs = np.unique(maze.costs[~maze.walls & (maze.costs != 1)])
+    return np.array_split(costs, min(TERRAINS, len(costs))) if len(costs) else []
+
+
+class Board:
+    """Replays a trace forwards. With `reduce`, each square of that many cells a side is one."""
+
+    def __init__(
+        self, trace: Trace, reduce: int = 1, view: str = "heat", arrows: bool = True
+    ) -> None:
+        self.trace, self.reduce, self.view = trace, reduce, view
+        maze, scale = trace.maze, trace.solver.scale
+        self.has_arrows = arrows and reduce == 1 and bool(scale and scale.is_potential)
+        self.rows, self.cols = -(-maze.rows // reduce), -(-maze.cols // reduce)
+        self.layers = np.zeros((self.rows * self.cols, LAYERS), np.uint8)
+        self.codes = self.layers.view(np.uint64).ravel()  # A cell's whole state as one number.
+        self.step, self.snapshot = 0, -1
+        self._snapshot_steps = [step for step, _ in trace.snapshots]
+
+        ground = np.where(self.shrink(maze.walls, np.maximum), np.uint8(MIXED), np.uint8(FLOOR))
+        ground[self.shrink(maze.walls, np.minimum)] = FOG if trace.solver.fog else WALL
+        if bands := terrain_bands(maze):
+            assert maze.costs is not None
+            band = np.searchsorted([costs[0] for costs in bands], maze.costs, "right")
+            texture = self.shrink(band * (~maze.walls & (maze.costs != 1)), np.maximum)
+            self.layers[:, TEXTURE] = texture
+            ground[texture > 0] = TERRAIN - 1 + texture[texture > 0]
+        self.layers[:, GROUND] = self.bare_ground = ground
+        if len(maze.goals) > MAX_GOAL_TOKENS:
+            goals = np.ravel_multi_index(tuple(np.transpose(maze.goals)), maze.walls.shape)
+            self.layers[self.square(goals), GLYPH] = GOAL_GLYPH
+
+    def shrink(self, values: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
+        """One value for each square, in a flat array."""
+        for axis in (0, 1) if self.reduce > 1 else ():
+            values = combine.reduceat(values, range(0, values.shape[axis], self.reduce), axis)
+        return values.ravel()
+
+    def square(self, cells: Any) -> Any:
+        """The squares that hold some of the maze's cells."""
+        if self.reduce == 1:
+            return cells
+        row, col = divmod(cells, self.trace.maze.cols)
+        return row // self.reduce * self.cols + col // self.reduce
+
+    @cached_property
+    def events(self) -> Events:
+        """Each step's effects, and with the last step the route."""
+        trace = self.trace
+        here, before = self.square(trace.cell) * LAYERS, self.square(trace.position[:-1]) * LAYERS
+        columns = []
+        for effect, slots in (("leave", before), ("mark", here), ("passage", None)):
+            table = [getattr(action, effect) for action in trace.actions]
+            if all(mark is None for mark in table):
+                continue
+            marks = np.array([_NOTHING if m is None else m for m in table], np.uint8)[trace.action]
+            if slots is None:
+                marks[trace.direction < 0] = _NOTHING
+                columns += [(end, marks) for end in _passage_ends(before, here, trace.direction)]
+            else:
+                columns.append((slots, marks))
+        columns = columns or [(here, np.full(len(here), _NOTHING, np.uint8))]
+        slots, marks = (np.stack(parts, axis=1) for parts in zip(*columns, strict=True))
+        happens = marks != _NOTHING
+        done = np.insert(happens.sum(axis=1, dtype=np.int32).cumsum(dtype=np.int32), 0, 0)
+
+        route = self.square(trace.route) * LAYERS
+        ends = _passage_ends(route[:-1], route[1:], directions(trace.route, trace.maze.cols))
+        drawn = np.full(2 * len(ends[0]), Mark.ROUTE, np.uint8)
+        done[-1] += len(drawn)
+        return Events(
+            np.concatenate([slots[happens], *ends]), np.concatenate([marks[happens], drawn]), done
+        )
+
+    def advance(self, step: int) -> NDArray[np.int32] | None:
+        """Go on to a later step. Returns the squares touched, or None if it could be any."""
+        slots, marks, done = self.events
+        step = min(step, len(done) - 1)
+        span = slice(done[self.step], done[step])
+        self.layers.ravel()[slots[span]] = marks[span]
+        self.step = step
+        snapshot = bisect_right(self._snapshot_steps, step) - 1
+        if snapshot == self.snapshot:
+            return slots[span] // LAYERS
+        self.snapshot = snapshot
+        level = self.levels(snapshot, self.view)
+        self.layers[:, GROUND] = np.where(level, level + (HEAT - 1), self.bare_ground)
+        if self.has_arrows:
+            glyph = self.layers[:, GLYPH]
+            np.copyto(glyph, self.arrows(snapshot), where=glyph != GOAL_GLYPH)
+        return None
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        return fields.limits(self.trace)
+
+    def field(self, snapshot: int) -> fields.Field:
+        """Each square's value. Walls have none, even where a solver in fog gives them one."""
+        values = self.trace.snapshots[snapshot].values
+        return self.shrink(np.where(self.trace.maze.walls, np.nan, values), np.fmax)
+
+    def levels(self, snapshot: int, view: str) -> Pixels:
+        if view == "current":
+            flow = fields.current(self.trace.snapshots[snapshot].values, self.trace.maze.costs)
+            return fields.levels(np.sqrt(self.shrink(flow, np.fmax)), 0, 1)
+        return fields.levels(self.field(snapshot), *self.limits)
+
+    def arrows(self, snapshot: int) -> Pixels:
+        return fields.arrows(self.trace.snapshots[snapshot].values).ravel()
+
+
+def _passage_ends(here: Cells, there: Cells, heading: NDArray[np.int8]) -> list[Cells]:
+    return [here + (SIDES + heading), there + (SIDES + (heading + 2) % 4)]
+
+
+def state_of(code: int) -> State:
+    return State(*np.uint64(code).tobytes())
+
+
+def mover(trace: Trace) -> str:
+    """What shows where a solver is: "walker", "cursor" or nothing."""
+    return max((action.moves for action in trace.actions), default="")

@@ -1,0 +1,80 @@
+"""Shapes and text as palette pixels."""
+
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from site_builder.maze import Mask
+from site_builder.render.layout import Text, Tile, font
+from site_builder.render.looks import Polygon, Shape
+from site_builder.render.palette import COVERAGE, Palette, Pixels
+
+_FINER = 4  # Shapes are drawn this many times too large, then reduced.
+
+
+def coverage(mask: Image.Image) -> Pixels:
+    """A greyscale mask in the few levels that the palette can blend."""
+    return ((np.asarray(mask, np.uint16) * COVERAGE + 127) // 255).astype(np.uint8)
+
+
+@lru_cache(maxsize=2048)
+def _polygon(points: Polygon, width: int, height: int) -> Pixels:
+    xs, ys = zip(*points, strict=True)
+    if len(points) == 4 and len(set(xs)) == len(set(ys)) == 2:  # An upright box keeps sharp edges.
+        mask = np.zeros((height, width), np.uint8)
+        mask[_span(min(ys), max(ys), height), _span(min(xs), max(xs), width)] = COVERAGE
+        return mask
+    large = Image.new("L", (width * _FINER, height * _FINER))
+    outline = [(x * large.width - 0.5, y * large.height - 0.5) for x, y in points]
+    ImageDraw.Draw(large).polygon(outline, fill=255)
+    return coverage(large.reduce(_FINER))
+
+
+def _span(low: float, high: float, size: int) -> slice:
+    """Rounded alike from both ends, so that ribbons meet, and never to nothing."""
+    middle = (size - 1) // 2
+    return slice(min(round(low * size), middle), size - min(round((1 - high) * size), middle))
+
+
+@lru_cache(maxsize=4096)
+def tile(
+    palette: Palette, ground: str | None, shapes: tuple[Shape, ...], width: int, height: int
+) -> Pixels:
+    pixels = np.full((height, width), palette.index[ground or "paper"], np.uint8)
+    for ink, points, _ in shapes:
+        palette.paint(pixels, _polygon(points, width, height), ink)
+    return pixels
+
+
+@lru_cache(maxsize=64)
+def sprite(palette: Palette, shapes: tuple[Shape, ...], size: int) -> tuple[Pixels, Mask]:
+    """A token's pixels, and which of them it covers."""
+    covered = np.max([_polygon(shape.points, size, size) for shape in shapes], axis=0)
+    return tile(palette, None, shapes, size, size), covered > COVERAGE // 2
+
+
+@lru_cache(maxsize=512)
+def _lettering(text: str, size: int) -> tuple[Pixels, int, int]:
+    left, top, right, bottom = map(int, font(size).getbbox(text, anchor="ls"))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font(size), anchor="ls")
+    return coverage(mask), left, top
+
+
+def draw(pixels: Pixels, palette: Palette, item: Text | Tile) -> tuple[int, int, int, int]:
+    """Draw one thing, and return its box: left, top, right, bottom."""
+    if isinstance(item, Tile):
+        x, y, width, height, ground, shapes = item
+        pixels[y : y + height, x : x + width] = (
+            tile(palette, ground, shapes, width, height)
+            if shapes
+            else palette.index[ground or "paper"]
+        )
+    else:
+        ink, left, top = _lettering(item.text, item.size)
+        x, y = item.x + left, item.y + top
+        target = pixels[y : y + ink.shape[0], x : x + ink.shape[1]]
+        height, width = target.shape
+        palette.paint(target, ink[:height, :width], item.ink)
+    return x, y, x + width, y + height

@@ -1,0 +1,81 @@
+"""Figures by file extension. All of them come from the one timeline and palette."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+from site_builder.errors import refuse
+from site_builder.files import replacing
+from site_builder.render import svg
+from site_builder.render.film import Film
+from site_builder.render.frames import write_folder
+from site_builder.render.gif import write_gif
+from site_builder.render.layout import Geometry
+from site_builder.render.player import standalone
+from site_builder.render.timeline import Style, still_step, timeline
+from site_builder.render.video import write_mp4
+from site_builder.trace import Trace
+
+Traces = Sequence[Trace]
+
+
+def _full_size(traces: Traces, style: Style) -> Style:
+    """A still gives every cell at least a pixel, unless a size was asked for."""
+    maze = traces[0].maze
+    is_reduced = not style.size and Geometry.fit(maze, None).reduce > 1
+    return replace(style, size=max(maze.walls.shape)) if is_reduced else style
+
+
+def _png(file: BinaryIO, traces: Traces, style: Style) -> None:
+    film = Film(traces, _full_size(traces, style))
+    film.advance(still_step(traces, style))
+    film.write_png(file)
+
+
+def _svg(file: BinaryIO, traces: Traces, style: Style) -> None:
+    pieces = svg.still(traces, _full_size(traces, style), still_step(traces, style))
+    file.writelines(piece.encode(errors="replace") for piece in pieces)
+
+
+def _gif(file: BinaryIO, traces: Traces, style: Style) -> None:
+    write_gif(file, Film(traces, style), timeline(traces, style), style.loop)
+
+
+def _mp4(file: BinaryIO, traces: Traces, style: Style) -> None:
+    write_mp4(file, Film(traces, style), timeline(traces, style))
+
+
+def _html(file: BinaryIO, traces: Traces, style: Style) -> None:
+    file.write(standalone(traces, style).encode(errors="replace"))
+
+
+FORMATS: dict[str, Callable[[BinaryIO, Traces, Style], None]] = {
+    ".gif": _gif,
+    ".png": _png,
+    ".svg": _svg,
+    ".html": _html,
+    ".mp4": _mp4,
+}
+
+
+def figure(traces: Traces, suffix: str, style: Style) -> bytes:
+    FORMATS[suffix](file := BytesIO(), traces, style)
+    return file.getvalue()
+
+
+def save(traces: Traces, target: str | os.PathLike[str], style: Style) -> None:
+    """Write a figure, or numbered frames if `target` is a folder or ends in a slash."""
+    path = Path(target)
+    if os.fspath(target).endswith(("/", os.sep)) or path.is_dir():
+        return write_folder(path, Film(traces, style), timeline(traces, style), style.loop)
+    if not (write := FORMATS.get(path.suffix.lower())):
+        remedy = f"end the name in {', '.join(FORMATS)}, or in / for numbered frames"
+        raise refuse("the name does not say which format to write", remedy, str(path))
+    if style.step is not None and write in (_gif, _mp4):
+        remedy = "use `steps` for part of an animation, or save a .png or .svg"
+        raise refuse("`step` chooses the moment of a still", remedy, str(path), option="step")
+    with replacing(path) as file:
+        return write(file, traces, style)

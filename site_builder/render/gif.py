@@ -1,0 +1,40 @@
+"""GIFs, streamed: each frame holds only the pixels that changed, in the box round them."""
+
+from collections.abc import Iterable
+from struct import pack
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from site_builder.render.film import Film
+from site_builder.render.timeline import Frame
+
+_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
+_KEEP_PREVIOUS, _HAS_TRANSPARENCY = 0b100, 0b1
+
+
+def write_gif(file: BinaryIO, film: Film, frames: Iterable[Frame], loop: bool) -> None:
+    height, width = film.pixels.shape
+    table_bits = (len(film.palette.rgb) - 1).bit_length()
+    file.write(b"GIF89a" + pack("<HHBBB", width, height, 0xF0 | table_bits - 1, 1, 0))
+    file.write(film.palette.rgb.tobytes().ljust(3 << table_bits, b"\0"))
+    if loop:
+        file.write(_FOR_EVER)
+
+    shown = np.zeros_like(film.pixels)
+    for number, (step, duration) in enumerate(frames):
+        box = film.advance(step) or (0, 0, 1, 1)
+        left, top, right, bottom = box if number else (0, 0, width, height)
+        new, old = film.pixels[top:bottom, left:right], shown[top:bottom, left:right]
+        patch = new * (new != old).view(np.uint8)  # Index 0 is transparent.
+        old[:] = new
+        bits = max(2, int(patch.max()).bit_length())
+        size = right - left, bottom - top
+        flags = _KEEP_PREVIOUS | (_HAS_TRANSPARENCY if number else 0)
+        file.write(pack("<3sBHBB", b"!\xf9\x04", flags, duration // 10, 0, 0))
+        file.write(pack("<cHHHHBB", b",", left, top, *size, 0, bits))
+        # Pillow's LZW encoder, without the rest of its GIF writer, which wants whole frames.
+        image = Image.frombuffer("L", size, patch, "raw", "L", 0, 1)
+        file.write(image.tobytes("gif", "L", bits) + b"\0")
+    file.write(b";")

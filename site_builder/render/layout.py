@@ -1,0 +1,230 @@
+"""Where everything goes in a figure: mazes side by side, each with its title and legend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from math import ceil, sqrt
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import ImageFont
+
+from site_builder import summary
+from site_builder.maze import Maze
+from site_builder.render import fields, looks
+from site_builder.render.board import Board, mover, terrain_bands
+from site_builder.render.looks import LOOKS, TOKENS, Shape, State, appearance
+from site_builder.render.palette import HEAT_LEVELS
+from site_builder.render.timeline import Style
+from site_builder.trace import Mark, Trace
+
+FONT = Path(__file__).with_name("fonts") / "Inter-Medium.otf"
+TITLE, LABEL, SWATCH, LINE = 20, 16, 22, 30  # Pixels.
+USUAL_SIZE, SMALLEST, LARGEST, MIN_WIDTH = 640, 500, 860, 470
+
+
+class Text(NamedTuple):
+    x: int
+    y: int  # Of the baseline.
+    text: str
+    size: int = LABEL
+    ink: str = "text"
+
+
+class Tile(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+    ground: str | None
+    shapes: tuple[Shape, ...] = ()
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=1024)
+def text_width(text: str, size: int = LABEL) -> int:
+    return ceil(font(size).getlength(text))
+
+
+def _shortened(text: str, size: int, room: int) -> str:
+    text = " ".join(text.split())[:200]
+    while len(text) > 1 and text_width(text, size) > room:
+        text = text[:-2] + "…"
+    return text
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The size of cells. In a lattice, even rows and columns are `thin` and odd ones `wide`."""
+
+    wide: int
+    thin: int
+    reduce: int = 1
+
+    @staticmethod
+    def fit(maze: Maze, size: int | None) -> "Geometry":
+        side = max(maze.rows, maze.cols)
+        units = side // 2 + 0.2 if maze.is_lattice else side
+        pitch = int((size or USUAL_SIZE) / units)
+        if not size and pitch * units < SMALLEST and (pitch + 1) * units <= LARGEST:
+            pitch += 1
+        if not maze.is_lattice:
+            wide = max(pitch, 1)
+            return Geometry(wide, wide, 1 if pitch else ceil(side / (size or LARGEST)))
+        if pitch < 2:
+            return Geometry(1, 1, ceil(side / (size or LARGEST)))
+        thin = max(1, min(round(pitch / 7), 10))
+        return Geometry(pitch - thin, thin)
+
+    def edges(self, count: int) -> np.ndarray:
+        """Where each of `count` rows or columns begins, and where the last ends."""
+        index = np.arange(count + 1)
+        return index // 2 * (self.wide + self.thin) + index % 2 * self.thin
+
+
+class Panel:
+    """One run's part of a figure."""
+
+    def __init__(self, trace: Trace, style: Style, left: int, top: int, bare: bool) -> None:
+        self.trace = trace
+        self.geometry = geometry = Geometry.fit(trace.maze, style.size)
+        has_arrows = geometry.wide >= looks.MIN_GLYPHS and style.view == "heat"
+        view = style.view if trace.solver.scale and trace.solver.scale.is_potential else "heat"
+        self.board = board = Board(trace, geometry.reduce, view, has_arrows)
+        self.token_size = int(np.clip(geometry.wide, *looks.TOKEN_SIZES))
+        self.mover = mover(trace)
+        if self.mover == "cursor" and geometry.wide < looks.TOKEN_SIZES[0]:
+            self.mover = ""
+
+        xs, ys = geometry.edges(board.cols), geometry.edges(board.rows)
+        margin = max(8 if bare else 16, (self.token_size - geometry.thin) // 2 + 2)
+        room = (
+            int(xs[-1]) if bare else max(int(xs[-1]), min(MIN_WIDTH, style.size or MIN_WIDTH), 260)
+        )
+        self.left, self.right = left + margin, left + margin + room
+        self.chrome: list[Text | Tile] = []
+        self.ending: list[Text] = []  # Shown from the run's last step.
+        y = top + margin
+        if trace.solver.title and not bare:
+            y = self._add_heading(top + 12 + TITLE) + margin - 2
+        self.xs, self.ys = xs + self.left + (room - xs[-1]) // 2, ys + y
+        self._add_frame()
+        y = int(self.ys[-1]) + margin
+        if not bare:
+            y = self._add_legend(self._add_colour_bar(y) if trace.snapshots else y) + 6
+        self.corner = self.right + margin, y
+
+    def _add_frame(self) -> None:
+        """The edge of the grid stops a walker too, so it shows even where it has no wall."""
+        x, y, right, bottom = map(int, (self.xs[0], self.ys[0], self.xs[-1], self.ys[-1]))
+        if not self.trace.maze.is_lattice:
+            self.chrome.append(Tile(x - 2, y - 2, right - x + 4, bottom - y + 4, "wall"))
+
+    def _add_heading(self, baseline: int) -> int:
+        room = self.right - self.left
+        title = _shortened(self.trace.solver.title, TITLE, room)
+        self.chrome.append(Text(self.left, baseline, title, TITLE))
+        result = _shortened(summary.headline(self.trace), LABEL, room)
+        x = self.right - text_width(result)
+        if x < self.left + text_width(title, TITLE) + 12:
+            x, baseline = self.left, baseline + 22
+        self.ending.append(Text(x, baseline, result, LABEL, "text"))
+        return baseline
+
+    def _add_colour_bar(self, y: int) -> int:
+        assert self.trace.solver.scale
+        label, ends = self.trace.solver.scale.label, fields.limits(self.trace)
+        low, high = (f"{end:{'+' if ends[0] else ''}g}".replace("-", "−") for end in ends)
+        if self.board.view == "current":
+            label, low, high = "current", "none", "most"
+        x = self.left + text_width(label) + 14
+        self.chrome += [Text(self.left, y + 17, label), Text(x, y + 17, low, ink="muted")]
+        x += text_width(low) + 6
+        band = max(1, min(6, (self.right - x - text_width(high) - 6) // HEAT_LEVELS))
+        self.chrome += [
+            Tile(x + n * band, y + 3, band, 16, f"heat-{n}") for n in range(HEAT_LEVELS)
+        ]
+        self.chrome.append(Text(x + HEAT_LEVELS * band + 6, y + 17, high, ink="muted"))
+        return y + LINE
+
+    def _add_legend(self, y: int) -> int:
+        x = self.left
+        size = SWATCH if self.geometry.wide >= looks.MIN_SHAPES else 1
+        for label, entry in legend(self.trace, self.board.has_arrows, self.mover):
+            ground, shapes = (
+                (None, TOKENS[entry]) if isinstance(entry, str) else appearance(entry, size)
+            )
+            label = _shortened(label, LABEL, self.right - self.left - SWATCH - 6)
+            width = SWATCH + 6 + text_width(label)
+            if x + width > self.right:
+                x, y = self.left, y + LINE
+            self.chrome.append(Tile(x, y, SWATCH, SWATCH, ground, tuple(shapes)))
+            self.chrome.append(Text(x + SWATCH + 6, y + 17, label))
+            x += width + 14
+        return y + LINE
+
+    def token(self, name: str, row: int, col: int) -> Tile:
+        """A token centred on a cell. It may be larger than the cell, so that it always shows."""
+        row, col, size = row // self.geometry.reduce, col // self.geometry.reduce, self.token_size
+        x = int(self.xs[col] + self.xs[col + 1] - size) // 2
+        y = int(self.ys[row] + self.ys[row + 1] - size) // 2
+        return Tile(x, y, size, size, None, TOKENS[name])
+
+    def pins(self) -> list[Tile]:
+        maze = self.trace.maze
+        goals = maze.goals if len(maze.goals) <= looks.MAX_GOAL_TOKENS else ()
+        return [self.token("start", *maze.start), *(self.token("goal", *goal) for goal in goals)]
+
+    def moving_token(self) -> Tile | None:
+        trace, step = self.trace, self.board.step
+        if not self.mover or (step == len(trace) and len(trace.route)):
+            return None
+        name = f"walker-{trace.heading[step]}" if self.mover == "walker" else "cursor"
+        return self.token(name, *trace.point(trace.position[step]))
+
+
+def legend(trace: Trace, has_arrows: bool, moving: str) -> list[tuple[str, str | State]]:
+    """Each label with its token's name or an example cell."""
+    entries: list[tuple[str, str | State]] = [("start", "start"), ("goal", "goal")]
+    if moving == "walker":
+        entries.append(("walker", "walker-1"))
+    used = {mark for a in trace.actions for mark in (a.mark, a.leave, a.passage) if mark}
+    if len(trace.route) > 1:
+        used.add(Mark.ROUTE)
+    for mark in sorted(used - ({Mark.THREAD} if Mark.TRAIL in used else set())):
+        side = Mark.THREAD if mark == Mark.TRAIL else mark if mark >= Mark.THREAD else 0
+        example = State(mark if mark < Mark.THREAD else 0, right=side, left=side)
+        entries.append((trace.solver.legend.get(mark, LOOKS[mark].label), example))
+    if trace.solver.fog:
+        entries.append(("not yet seen", State(ground=looks.FOG)))
+    if has_arrows and trace.snapshots:
+        entries.append(("gradient", State(ground=looks.HEAT + HEAT_LEVELS // 2, glyph=5)))
+    for n, costs in enumerate(terrain_bands(trace.maze)):
+        label = f"cost {costs[0]:g}" + (f" to {costs[-1]:g}" if len(costs) > 1 else "")
+        entries.append((label, State(texture=n + 1, ground=looks.TERRAIN + n)))
+    return entries
+
+
+class Layout:
+    """Panels in rows. `bare` leaves out titles and legends, for thumbnails."""
+
+    def __init__(self, traces: Sequence[Trace], style: Style, bare: bool = False) -> None:
+        across = len(traces) if len(traces) <= 3 else ceil(sqrt(len(traces)))
+        if len(traces) > 1 and not style.size:
+            style = replace(style, size=max(300, 960 // across + 60))
+        self.panels: list[Panel] = []
+        left = top = self.width = self.height = 0
+        for number, trace in enumerate(traces):
+            if number % across == 0:
+                left, top = 0, self.height
+            self.panels.append(panel := Panel(trace, style, left, top, bare))
+            left = panel.corner[0]
+            self.width, self.height = max(self.width, left), max(self.height, panel.corner[1])
+        self.width += self.width % 2  # Video needs even sides.
+        self.height += self.height % 2
+        self.view = next((p.board.view for p in self.panels if p.trace.snapshots), None)

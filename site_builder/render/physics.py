@@ -1,0 +1,95 @@
+"""Pictures for the physics lab: equipotential lines, and how fast iterations converge."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil, log10
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from site_builder.render import brush, svg
+from site_builder.render.film import Film
+from site_builder.render.palette import THEMES
+from site_builder.render.timeline import Style
+from site_builder.trace import Trace
+
+LINE_SPACING = 2  # Of potential, between equipotentials.
+_FINER = 3
+
+
+def equipotentials(trace: Trace) -> Film | None:
+    """The final field with lines of equal potential; None if the maze has no open room."""
+    from contourpy import contour_generator
+
+    step, field = trace.snapshots[-1]
+    floor = ~np.isnan(field)
+    if not (floor[1:, 1:] & floor[:-1, 1:] & floor[1:, :-1] & floor[:-1, :-1]).any():
+        return None
+    film = Film([trace], Style())
+    panel = film.layout.panels[0]
+    if panel.geometry.reduce > 1:
+        return None
+    film.advance(step)
+
+    # Contour the values at cells' corners, so that lines run right up to the walls.
+    windows = np.lib.stride_tricks.sliding_window_view(
+        np.pad(field, 1, constant_values=np.nan), (2, 2)
+    )
+    corners = np.ma.masked_invalid(windows).mean(axis=(2, 3))
+    xs, ys = panel.xs - panel.xs[0], panel.ys - panel.ys[0]
+    contours = contour_generator(xs * _FINER, ys * _FINER, corners, line_type="Separate")
+    lines = Image.new("L", (xs[-1] * _FINER, ys[-1] * _FINER))
+    pen = ImageDraw.Draw(lines)
+    low, high = panel.board.limits
+    for level in np.arange(low + LINE_SPACING / 2, high, LINE_SPACING):
+        for line in contours.lines(level):
+            pen.line(np.asarray(line).ravel().tolist(), 255, 2 * _FINER, "curve")
+    on_floor = floor.repeat(np.diff(ys), axis=0).repeat(np.diff(xs), axis=1)
+    maze_pixels = film.pixels[panel.ys[0] : panel.ys[-1], panel.xs[0] : panel.xs[-1]]
+    film.palette.paint(maze_pixels, brush.coverage(lines.reduce(_FINER)) * on_floor, "day")
+    return film
+
+
+_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 640, 400, 76, 610, 50, 345
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PENS = [("thread", "none"), ("far-ink", "9 5"), ("route", "2 4")]
+_HIGHEST, _LOWEST = 2, -10  # Powers of ten.
+
+
+def residual_plot(series: Mapping[str, Sequence[float]]) -> str:
+    """An SVG of each iteration's greatest change against sweeps, on logarithmic axes."""
+    title = "Greatest change in each sweep"
+    return "".join(svg.document(_WIDTH, _HEIGHT, title, THEMES["light"]["paper"], _plot(series)))
+
+
+def _plot(series: Mapping[str, Sequence[float]]) -> Iterator[str]:
+    inks = THEMES["light"]
+    decades = max(1, ceil(log10(max(map(len, series.values())))))
+
+    def x_of(sweep: float) -> float:
+        return round(_LEFT + (_RIGHT - _LEFT) * log10(sweep) / decades, 1)
+
+    def y_of(change: float) -> float:
+        power = min(log10(max(change, 10.0**_LOWEST)), _HIGHEST)
+        return round(_TOP + (_BOTTOM - _TOP) * (_HIGHEST - power) / (_HIGHEST - _LOWEST), 1)
+
+    for power in range(_LOWEST, _HIGHEST + 1, 2):
+        y = y_of(10.0**power)
+        yield f'<path d="M{_LEFT} {y}H{_RIGHT}" stroke="{inks["fog"]}"/>'
+        yield svg.label(
+            _LEFT - 8, y + 5, "10" + str(power).translate(_SUPERSCRIPT), 14, inks["text"], "end"
+        )
+    for power in range(decades + 1):
+        x = x_of(10**power)
+        yield f'<path d="M{x} {_TOP}V{_BOTTOM}" stroke="{inks["fog"]}"/>'
+        yield svg.label(x, _BOTTOM + 20, f"{10**power:,}", 14, inks["text"], "middle")
+    yield svg.label((_LEFT + _RIGHT) / 2, _HEIGHT - 12, "sweeps", 15, inks["text"], "middle")
+    side = svg.label(-(_TOP + _BOTTOM) / 2, 20, "greatest change in φ", 15, inks["text"], "middle")
+    yield f'<g transform="rotate(-90)">{side}</g>'
+    for number, (name, changes) in enumerate(series.items()):
+        ink, dashes = _PENS[number % len(_PENS)]
+        pen = f'fill="none" stroke="{inks[ink]}" stroke-width="2.5" stroke-dasharray="{dashes}"'
+        sweeps = np.unique(np.geomspace(1, len(changes), 150).round().astype(int))
+        points = " ".join(f"{x_of(n)},{y_of(changes[n - 1])}" for n in sweeps)
+        yield f'<polyline points="{points}" {pen}/>'
+        x = _LEFT + number * 165
+        yield f'<path d="M{x} 24h34" {pen}/>' + svg.label(x + 42, 29, name, 15, inks["text"])

@@ -1,0 +1,208 @@
+"""A trace as data for the browser's player, which replays it and knows no solver.
+
+`templates/types.d.ts` describes each key.
+"""
+
+import json
+import zlib
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import ceil
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder import summary
+from site_builder.render import looks
+from site_builder.render.board import GLYPH, GROUND, TEXTURE, Board, Events, mover
+from site_builder.render.layout import legend
+from site_builder.render.palette import RAMPS, THEMES, ramp
+from site_builder.render.timeline import Style, step_range, timeline
+from site_builder.theme import environment
+from site_builder.trace import Cells, Mark, Trace, latest
+
+MAX_BYTES = 1_000_000
+MAX_UNGROUPED = 400_000
+FIELD_LEVELS = 40_000  # A potential of ±20 reads to a thousandth.
+# Ever coarser forms, to be tried until one fits: squares a side, groups of steps, field cells.
+_FORMS = [(1024, None, 400_000), (1024, None, 1), (512, 2000, 1), (256, 1000, 1), (128, 300, 1)]
+
+
+def run_script(trace: Trace, key: str) -> str:
+    """A classic script, since `fetch` does not work from file://."""
+    side = max(trace.maze.walls.shape)
+    for most_squares, groups, field_cells in _FORMS:
+        if groups or len(trace) <= MAX_UNGROUPED:
+            data = _run_data(Board(trace, ceil(side / most_squares)), groups, field_cells)
+            script = f"(window.mazesiteRuns ??= {{}})[{_json(key)}] = {_json(data)};\n"
+            if len(script) <= MAX_BYTES:
+                break
+    return script
+
+
+def looks_script() -> str:
+    """The palette and shapes that the pictures are drawn with."""
+    data = {
+        "themes": THEMES,
+        "ramps": {view: ramp(view) for view in RAMPS},
+        "marks": [look._asdict() for look in looks.LOOKS.values()],
+        "passages": looks.PASSAGES,
+        "grounds": looks.GROUNDS,
+        "arrowInks": looks.ARROW_INKS,
+        "textures": looks.TEXTURES,
+        "glyphs": looks.GLYPHS,
+        "tokens": looks.TOKENS,
+        "route": Mark.ROUTE,
+        "heat": looks.HEAT,
+        "goalGlyph": looks.GOAL_GLYPH,
+        "maxGoalTokens": looks.MAX_GOAL_TOKENS,
+        "tokenSizes": looks.TOKEN_SIZES,
+        "minShapes": looks.MIN_SHAPES,
+        "minGlyphs": looks.MIN_GLYPHS,
+    }
+    return f"window.mazesiteLooks = {_json(data)};\n"
+
+
+def standalone(traces: Sequence[Trace], style: Style) -> str:
+    """The whole player in one HTML file."""
+    first, last = step_range(traces, style)
+    frames = timeline(traces, style)
+    runs = [{"key": str(n), "title": trace.solver.title} for n, trace in enumerate(traces)]
+    scripts = [looks_script(), *(run_script(trace, str(n)) for n, trace in enumerate(traces))]
+    return (
+        environment()
+        .get_template("standalone.html")
+        .render(
+            runs=runs,
+            data="".join(scripts),
+            style=style,
+            first=first,
+            last=last,
+            speed=(last - first) * 1000 / (sum(frame.duration for frame in frames[:-1]) or 1),
+        )
+    )
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _packed(values: NDArray[Any], width: int = 1) -> dict[str, Any]:
+    """Whole numbers, each less the one `width` places before it, deflated."""
+    changes = values.astype(np.int64).ravel()
+    changes[width:] -= changes[:-width].copy()
+    reach = max(int(changes.max(initial=0)), -int(changes.min(initial=0)))
+    kind = next((f"i{n}" for n in (1, 2, 4) if reach < 1 << 8 * n - 1), "f8")
+    data = b64encode(zlib.compress(changes.astype("<" + kind).tobytes(), 4)).decode()
+    return {"type": kind, "width": width, "data": data}
+
+
+def _run_data(board: Board, groups: int | None, field_cells: int) -> dict[str, Any]:
+    trace, events = board.trace, board.events
+    maze, solver = trace.maze, trace.solver
+    steps = np.arange(len(trace) + 1, dtype=np.int32)
+    if groups and len(trace) > groups:
+        steps = np.linspace(0, len(trace), groups + 1).round().astype(np.int32)
+        events = _grouped(events, steps)
+    last = steps[1:] - 1  # The step that tells of each group.
+    grouped = len(steps) <= len(trace)
+    goals = maze.goals if len(maze.goals) <= looks.MAX_GOAL_TOKENS else []
+    return {
+        "maze": {
+            "rows": maze.rows,
+            "cols": maze.cols,
+            "start": maze.start,
+            "goals": goals,
+            "lattice": maze.is_lattice and board.reduce == 1,
+        },
+        "board": {
+            "rows": board.rows,
+            "cols": board.cols,
+            "reduce": board.reduce,
+            "texture": _packed(board.layers[:, TEXTURE]),
+            "ground": _packed(board.layers[:, GROUND]),
+            "glyph": _packed(board.layers[:, GLYPH]),
+        },
+        "title": solver.title,
+        "result": summary.headline(trace),
+        "solved": bool(len(trace.route)),
+        "pseudocode": solver.pseudocode.splitlines(),
+        "memory": solver.memory,
+        "mover": mover(trace),
+        "notation": solver.notation._asdict(),
+        "legend": legend(trace, board.has_arrows, mover(trace)),
+        "actions": [
+            {"says": a.says, "line": a.line, "push": a.push, "pop": a.pop} for a in trace.actions
+        ],
+        "grouped": grouped,
+        "step": _packed(steps),
+        "done": _packed(events.done),
+        "slots": _packed(events.slots),
+        "marks": _packed(events.marks),
+        "action": _packed(trace.action[last]),
+        "cell": _packed(trace.cell[last]),
+        "value": _packed(_hundredths(trace.value[last])),
+        "position": _packed(trace.position[steps]),
+        "from": _packed(trace.position[last]) if grouped else None,
+        "heading": _packed(trace.heading[steps]) if mover(trace) == "walker" else None,
+        "counters": {
+            name: _packed(_hundredths(values[steps])) for name, values in _counters(trace)
+        },
+        "field": _field_data(board, field_cells) if trace.snapshots else None,
+    }
+
+
+def _hundredths(values: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(np.rint(np.nan_to_num(values * 100.0, posinf=0, neginf=0)))
+
+
+def _grouped(events: Events, steps: Cells) -> Events:
+    """Only the last write to each slot in each group, in order of slot, which packs well."""
+    slots, marks, ends = [], [], events.done[steps]
+    for start, end in pairwise(ends):
+        distinct, newest = np.unique(events.slots[start:end][::-1], return_index=True)
+        slots.append(distinct)
+        marks.append(events.marks[start:end][::-1][newest])
+    done = np.cumsum([0, *map(len, slots)], dtype=np.int32)
+    return Events(np.concatenate(slots), np.concatenate(marks), done)
+
+
+def _counters(trace: Trace) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Each named value after 0, 1, 2 ... steps."""
+    is_new = np.zeros(len(trace) + 1, bool)
+    is_new[np.unique(trace.position, return_index=True)[1]] = True
+    visited = is_new.cumsum()
+    visited[-1] = trace.visited
+    yield "cells visited", visited
+    for name in dict.fromkeys(action.counter for action in trace.actions if action.counter):
+        is_set = np.array([action.counter == name for action in trace.actions])[trace.action]
+        yield name, np.insert(trace.value, 0, 0)[latest(is_set)]
+
+
+def _field_data(board: Board, most_cells: int) -> dict[str, Any]:
+    """Snapshots, thinned evenly if need be, as ready-made colour levels and glyphs."""
+    trace, squares = board.trace, len(board.codes)
+    assert trace.solver.scale
+    count = min(len(trace.snapshots), max(1, most_cells // squares))
+    kept = np.linspace(len(trace.snapshots) - 1, 0, count).round().astype(int)[::-1].tolist()
+    values = np.array([board.field(n) for n in kept])
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    is_whole = np.array_equal(values, values.round(), equal_nan=True)
+    unit = 1.0 if is_whole else (high - low or 1) / FIELD_LEVELS
+    has_current = trace.solver.scale.is_potential
+
+    def layer(pictures: list[NDArray[np.uint8]]) -> dict[str, Any]:
+        return _packed(np.array(pictures), squares if count > 1 else 1)
+
+    return {
+        "label": trace.solver.scale.label,
+        "limits": board.limits,
+        "steps": [trace.snapshots[n].step for n in kept],
+        "unit": unit,
+        "values": _packed(np.rint(np.nan_to_num(values / unit))),
+        "heat": layer([board.levels(n, "heat") for n in kept]),
+        "current": layer([board.levels(n, "current") for n in kept]) if has_current else None,
+        "arrows": layer([board.arrows(n) for n in kept]) if board.has_arrows else None,
+    }

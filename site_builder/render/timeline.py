@@ -1,0 +1,111 @@
+"""How a figure should look, and which steps its frames show for how long."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from site_builder.errors import InputError, Problem, refuse
+from site_builder.render.palette import RAMPS, THEMES
+from site_builder.trace import Trace
+
+PLAYING_TIME, HOLD = 20_000, 2_500  # Milliseconds.
+SLOWEST, FIELD_PACE = 200, 160
+MAX_HELD_FIELDS = 60
+KEY_FRAMES = 6
+
+
+@dataclass(frozen=True)
+class Style:
+    """The options of a figure, alike in Python, as flags and in `maze` blocks."""
+
+    size: int | None = None  # Pixels along the maze's longer side, at most.
+    pace: int | None = None  # Milliseconds a frame.
+    steps: str | tuple[int, int] | None = None  # The first and last to show, such as "10-40".
+    step: int | None = None  # The one that a still shows; the last by default.
+    max_frames: int = 300
+    theme: str = "light"
+    loop: bool = True
+    view: str = "heat"
+
+    def __post_init__(self) -> None:
+        pace = self.pace
+        checks = [
+            ("size", self.size is None or 32 <= self.size <= 4096, "32 to 4096 pixels"),
+            # A GIF counts in hundredths of a second, and browsers slow one hundredth to ten.
+            (
+                "pace",
+                pace is None or (20 <= pace <= 60_000 and pace % 10 == 0),
+                "milliseconds a frame: a multiple of 10, from 20 to 60000",
+            ),
+            ("steps", self.span is not None, "the first and last step, such as 10-40"),
+            ("step", self.step is None or self.step >= 0, "a step number from 0"),
+            ("max_frames", 2 <= self.max_frames <= 10_000, "2 to 10000"),
+            ("theme", self.theme in THEMES, " or ".join(THEMES)),
+            ("view", self.view in RAMPS, " or ".join(RAMPS)),
+        ]
+        if problems := [
+            Problem(f"{name} cannot be `{getattr(self, name)}`", f"give {wanted}", option=name)
+            for name, is_good, wanted in checks
+            if not is_good
+        ]:
+            raise InputError(*problems)
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        text = "-".join(map(str, self.steps)) if isinstance(self.steps, tuple) else self.steps
+        match = re.fullmatch(r"\s*(\d{0,9})\s*(?:[-–:,]|\.\.)\s*(\d{0,9})\s*", text or "-")
+        if not match:
+            return None
+        first, last = int(match[1] or 0), int(match[2] or 10**9)
+        return (first, last) if first <= last else None
+
+
+class Frame(NamedTuple):
+    step: int
+    duration: int  # Milliseconds.
+
+
+def step_range(traces: Sequence[Trace], style: Style) -> tuple[int, int]:
+    """The first and last step to show, on a clock that all the traces share."""
+    assert style.span
+    (first, last), total = style.span, max(map(len, traces))
+    for name, step in (("steps", first), ("step", style.step or 0)):
+        if step > total:
+            cause = f"there is no step {step}: the run has {total}"
+            raise refuse(cause, f"give one from 0 to {total}", option=name)
+    return first, min(last, total)
+
+
+def still_step(traces: Sequence[Trace], style: Style) -> int:
+    last = step_range(traces, style)[1]
+    return last if style.step is None else style.step
+
+
+def timeline(traces: Sequence[Trace], style: Style) -> list[Frame]:
+    """A step to a frame if they fit, and otherwise even groups of steps."""
+    first, last = step_range(traces, style)
+    # A few snapshots of a field carry much of the story, so each gets a frame of its own.
+    fields = {step for trace in traces for step, _ in trace.snapshots if first < step < last}
+    if len(fields) > min(MAX_HELD_FIELDS, style.max_frames // 3):
+        fields = set()
+    if last - first < style.max_frames:
+        steps = list(range(first, last + 1))
+    else:
+        even = np.linspace(first, last, style.max_frames - len(fields)).round().astype(int)
+        steps = sorted(fields.union(even.tolist()))
+    spare = PLAYING_TIME - HOLD - len(fields) * FIELD_PACE
+    pace = style.pace or min(max(round(spare / len(steps), -1), 20), SLOWEST)
+    field_pace = style.pace or max(pace, FIELD_PACE)
+    frames = [Frame(step, int(field_pace if step in fields else pace)) for step in steps[:-1]]
+    return [*frames, Frame(last, int(max(HOLD, pace)))]
+
+
+def key_steps(traces: Sequence[Trace], style: Style) -> list[int]:
+    """A few steps spread evenly over the animation's playing time."""
+    frames = timeline(traces, style)
+    starts = np.cumsum([0] + [frame.duration for frame in frames[:-1]])
+    picks = np.searchsorted(starts, np.linspace(0, starts[-1], KEY_FRAMES))
+    return sorted({frames[pick].step for pick in picks})

@@ -1,0 +1,158 @@
+"""Laplace's equation: hold the start low and the goal high, then climb the potential."""
+
+from collections.abc import Generator, Iterator
+from itertools import islice
+from math import ceil
+
+from site_builder.maze import Floats
+from site_builder.solvers.grid import Grid, without_loops
+from site_builder.solvers.network import MAX_JUNCTIONS, Network
+from site_builder.solvers.sweeps import HIGH, LOW, TOLERANCE, Relaxation
+from site_builder.trace import Action, Cell, Mark, Outcome, Scale, Solver, Step, Steps
+
+CUT_OFF = Action("no floor joins {cell} to a goal, so no current can flow", 1, remark=True)
+SOLVE = Action("solve for the potential of every cell at once", 4)
+SOLVE_AGAIN = Action("the field is too flat to read here: solve again from {cell}", 4)
+CLIMB = Action("climb to {cell}, where φ is {value}", 6, "walker", passage=Mark.THREAD, counter="φ")
+SUMMIT = Action("{cell} is the goal", 8)
+HOLD = Action("hold the start low and the goal high; all else starts at 0", 2, counter="sweeps")
+SWEEP = Action("the field after sweep {value}", 4, counter="sweeps")
+CONVERGED = Action("the field converged after {value} sweeps", 3, counter="sweeps", remark=True)
+UNCONVERGED = Action(
+    "the field had not converged after {value} sweeps", 3, counter="sweeps", remark=True
+)
+STALL = Action("no neighbour of {cell} is higher", 7, remark=True)
+
+TIE = 1e-9  # Currents this close to the best, as a share of it, are equal.
+ROUNDING, TINY = 1e-12, 1e-290  # Differences below these are noise.
+
+
+def climb(
+    grid: Grid, field: Floats, walk: list[Cell], shift: float = 0
+) -> Generator[Step, None, None]:
+    """Extend `walk` along the greatest current, to a goal or to where nothing is higher."""
+    height = field.ravel().data
+    cell = walk[-1]
+    while cell not in grid.goals:
+        here = height[cell]
+        noise, best, greatest = abs(here) * ROUNDING + TINY, cell, 0.0
+        for way in grid.neighbours(cell):
+            if (rise := height[way] - here) > noise:
+                current = rise / (grid.cost(cell) + grid.cost(way)) if grid.costs else rise
+                if current > greatest * (1 + TIE):
+                    best, greatest = way, current
+        if best == cell:
+            return
+        walk.append(cell := best)
+        yield CLIMB, cell, height[cell] + shift
+
+
+def laplace(grid: Grid) -> Steps:
+    walk = [grid.start]
+    if grid.start not in grid.goals:
+        network = Network(grid)
+        if not network.reaches_goal:
+            yield CUT_OFF, grid.start
+            return None
+        if network.junctions > MAX_JUNCTIONS:
+            return Outcome.GAVE_UP
+    while walk[-1] not in grid.goals:
+        # With the goals at 0, floating point can tell the faintest slopes near them apart.
+        field = network.solve(source=walk[-1]) * (LOW - HIGH)
+        yield (SOLVE, grid.start, 0, field + HIGH) if len(walk) == 1 else (SOLVE_AGAIN, walk[-1])
+        yield from climb(grid, field, walk, shift=HIGH)
+    yield SUMMIT, walk[-1]
+    return without_loops(walk)
+
+
+def relaxation(
+    grid: Grid,
+    *,
+    iteration: str = "sor",
+    walls: str = "insulating",
+    max_sweeps: int | None = None,
+    omega: float | None = None,
+) -> Steps:
+    walk = [grid.start]
+    if grid.start not in grid.goals:
+        network = Network(grid)
+        if not network.reaches_goal:
+            yield CUT_OFF, grid.start
+            return None
+        sheet = Relaxation(grid, network, walls)
+        yield HOLD, grid.start, 0, sheet.field()
+        limit, next_shown = max_sweeps or sheet.affordable_sweeps, 1
+        for sweep, change in enumerate(sheet.sweeps(iteration, omega), 1):
+            if change < TOLERANCE or sweep == limit:
+                field = sheet.field()
+                yield CONVERGED if change < TOLERANCE else UNCONVERGED, grid.start, sweep, field
+                break
+            if sweep == next_shown:
+                yield SWEEP, grid.start, sweep, sheet.field()
+                next_shown = ceil(sweep * 1.3)
+        yield from climb(grid, field, walk)
+    if walk[-1] not in grid.goals:
+        yield STALL, walk[-1]
+        return Outcome.STALLED
+    yield SUMMIT, walk[-1]
+    return walk
+
+
+def residuals(grid: Grid, iteration: str, walls: str, limit: int) -> Iterator[float]:
+    """The greatest change in each sweep, until the field converges or `limit` is reached."""
+    sheet = Relaxation(grid, Network(grid), walls)
+    for change in islice(sheet.sweeps(iteration), min(limit, sheet.affordable_sweeps // 4 + 1)):
+        yield change
+        if change < TOLERANCE:
+            return
+
+
+POTENTIAL = Scale("potential φ", (LOW, HIGH), is_potential=True)
+
+
+def _pseudocode(how: str) -> str:
+    return f"""\
+if no floor joins start to goal: no route
+hold start at -20 and the goals at +20
+{how}
+  φ = the mean of the cell's neighbours
+from the start, until at a goal:
+  step along the greatest current
+  if no neighbour is higher: stall
+the climb is the route"""
+
+
+SOLVERS = [
+    Solver(
+        "laplace",
+        laplace,
+        "Laplace's equation",
+        "Fields",
+        idea="Let the floor conduct and the walls insulate, and put a battery across the start "
+        "and the goal. Current flows along routes and never into dead ends, so follow it.",
+        guarantees="Reaches a goal whenever it can: the potential has no peaks but the goals.",
+        fails="The route follows the current, so on a maze with loops it need not be the "
+        "shortest, nor end at the nearest goal.",
+        pseudocode=_pseudocode("solve, for all other floor cells at once:"),
+        legend={Mark.THREAD: "climb"},
+        scale=POTENTIAL,
+        order=None,
+        studies=("current", "equipotentials"),
+    ),
+    Solver(
+        "relaxation",
+        relaxation,
+        "Relaxation",
+        "Fields",
+        idea="Solve Laplace's equation by hand: start from zero, and sweep the maze again and "
+        "again, moving each cell to the mean of its neighbours. Then climb what field there is.",
+        guarantees="With insulating walls and enough sweeps, it finds the same field as laplace.",
+        fails="Stopped too soon, or with grounded walls, it leaves false peaks where the walk "
+        "stalls. The route follows the current, so it need not be the shortest.",
+        pseudocode=_pseudocode("sweep until nothing changes by 1e-9:"),
+        legend={Mark.THREAD: "climb"},
+        scale=POTENTIAL,
+        order=None,
+        studies=("residuals",),
+    ),
+]

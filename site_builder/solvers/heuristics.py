@@ -1,0 +1,49 @@
+"""Guesses at the cost from each cell to the nearest goal, which never guess too high."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from site_builder.maze import Floats, Mask
+from site_builder.solvers.grid import Grid
+
+
+def manhattan(is_goal: Mask) -> Floats:
+    """Rows plus columns. One pass each way along each axis serves any number of goals."""
+    distance = np.where(is_goal, 0.0, np.inf)
+    for _axis in range(2):
+        index = np.arange(distance.shape[1])
+        from_left = np.minimum.accumulate(distance - index, axis=1) + index
+        from_right = np.minimum.accumulate((distance + index)[:, ::-1], axis=1)[:, ::-1] - index
+        distance = np.minimum(from_left, from_right).T
+    return distance
+
+
+def euclidean(is_goal: Mask) -> Floats:
+    from scipy.ndimage import distance_transform_edt
+
+    return np.asarray(distance_transform_edt(~is_goal), float)
+
+
+def chebyshev(is_goal: Mask) -> Floats:
+    from scipy.ndimage import distance_transform_cdt
+
+    return np.asarray(distance_transform_cdt(~is_goal, "chessboard"), float)
+
+
+HEURISTICS: dict[str, Callable[[Mask], Floats]] = {
+    "manhattan": manhattan,
+    "euclidean": euclidean,
+    "chebyshev": chebyshev,
+    "zero": lambda is_goal: np.zeros(is_goal.shape),
+}
+
+
+def estimates(grid: Grid, heuristic: str, terrain: bool = True) -> Sequence[float]:
+    """The guess for each cell, were the whole way over the cheapest ground."""
+    maze = grid.maze
+    least_cost = maze.costs[~maze.walls].min() if terrain and maze.costs is not None else 1
+    is_goal = np.zeros_like(maze.walls)
+    is_goal.flat[list(grid.goals)] = True
+    table: Sequence[float] = (HEURISTICS[heuristic](is_goal) * least_cost).ravel().data
+    return table

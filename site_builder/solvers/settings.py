@@ -1,0 +1,84 @@
+"""Solvers' options, checked as people type them."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+from site_builder.errors import InputError, Problem, did_you_mean
+from site_builder.solvers.heuristics import HEURISTICS
+from site_builder.solvers.sweeps import ITERATIONS, WALLS
+from site_builder.trace import HEADINGS, Solver
+
+_COMPASS = dict(zip(("north", "east", "south", "west"), HEADINGS, strict=True))
+_WAYS = {
+    spelling: HEADINGS.index(way)
+    for name, way in [*_COMPASS.items(), *zip(HEADINGS, HEADINGS, strict=True)]
+    for spelling in (name, name[0])
+}
+
+
+class Setting(NamedTuple):
+    parse: Callable[[str], Any]  # Raises ValueError or KeyError on a bad value.
+    expects: str
+
+
+def _order(text: str) -> tuple[int, ...]:
+    words = re.findall("[a-z]+", text)
+    order = tuple(_WAYS[word] for word in (words[0] if len(words) == 1 else words))
+    if sorted(order) != [0, 1, 2, 3]:
+        raise ValueError(text)
+    return order
+
+
+def _choice(names: Collection[str]) -> Setting:
+    return Setting({name: name for name in names}.__getitem__, "one of " + ", ".join(names))
+
+
+def _between(kind: Callable[[str], float], low: float, high: float, expects: str) -> Setting:
+    def parse(text: str) -> float:
+        if not low < (number := kind(text)) < high:
+            raise ValueError(text)
+        return number
+
+    return Setting(parse, expects)
+
+
+SETTINGS = {
+    "order": Setting(_order, "the four headings, such as down,right,up,left"),
+    "heuristic": _choice(HEURISTICS),
+    "heading": Setting(_WAYS.__getitem__, "one of " + ", ".join(HEADINGS)),
+    "seed": Setting(int, "a whole number"),
+    "budget": _between(int, 0, 100_000_001, "a number of steps from 1 to 100000000"),
+    "iteration": _choice(ITERATIONS),
+    "walls": _choice(WALLS),
+    "max_sweeps": _between(int, 0, 10_000_001, "a number of sweeps from 1 to 10000000"),
+    "omega": _between(float, 0, 2, "an over-relaxation factor between 0 and 2"),
+}
+
+
+def option_names(solver: Solver) -> list[str]:
+    """The settings that mean something to a solver."""
+    if solver.options:
+        return list(solver.options)
+    own = getattr(solver.steps, "__kwdefaults__", None) or {}
+    return [*(["order"] if solver.order else []), *(n for n in own if n in SETTINGS), "budget"]
+
+
+def parse_settings(solver: Solver, given: Mapping[str, object]) -> dict[str, Any]:
+    parsed, problems = {}, []
+    for name, value in {**({"order": solver.order} if solver.order else {}), **given}.items():
+        if name not in option_names(solver):
+            cause = f"`{solver.name}` has no option `{name}`"
+            problems.append(Problem(cause, did_you_mean(name, option_names(solver)), option=name))
+            continue
+        try:
+            parsed[name] = SETTINGS[name].parse(str(value).strip().lower())
+        except (ValueError, KeyError):
+            remedy = f"give {SETTINGS[name].expects}"
+            problems.append(Problem(f"{name} cannot be `{value}`", remedy, option=name))
+    if "omega" in parsed and parsed.get("iteration", "sor") != "sor":
+        remedy = "remove it, or choose the iteration sor"
+        problems.append(Problem("omega is only for over-relaxation", remedy, option="omega"))
+    if problems:
+        raise InputError(*problems)
+    return parsed

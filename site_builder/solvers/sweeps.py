@@ -1,0 +1,87 @@
+"""Relaxation: set each cell to the mean of its neighbours, again and again."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+import numpy as np
+
+from site_builder.maze import Floats
+from site_builder.solvers.grid import Grid
+from site_builder.solvers.network import Network
+
+LOW, HIGH = -20.0, 20.0
+TOLERANCE = 1e-9
+ITERATIONS = {"jacobi": "Jacobi", "gauss-seidel": "Gauss-Seidel", "sor": "over-relaxation"}
+WALLS = ("insulating", "grounded")
+MAX_SWEEPS, MAX_UPDATES = 20_000, 40_000_000
+
+
+class Relaxation:
+    """A field that starts at zero, but for the start held LOW and the goals HIGH."""
+
+    def __init__(self, grid: Grid, network: Network, walls: str) -> None:
+        from scipy.sparse import diags_array
+
+        self.network = network
+        # Colour the free cells as a chessboard: each one's neighbours all have the other colour.
+        reached = network.order[1:]
+        free = reached[~network.is_goal[reached]]
+        is_red = np.add(*np.divmod(network.cells[free], grid.maze.cols)) % 2 == 0
+        goals = reached[network.is_goal[reached]]
+        self.nodes = np.concatenate([free[is_red], free[~is_red], network.order[:1], goals])
+        self.values = np.concatenate([np.zeros(len(free)), [LOW], np.full(len(goals), HIGH)])
+        self.red, self.black = slice(0, is_red.sum()), slice(is_red.sum(), len(free))
+        self.free = slice(0, len(free))
+
+        links = network.links[self.nodes][:, self.nodes]
+        weight = links.sum(axis=1)
+        if walls == "grounded":  # Each wall counts as one more neighbour, held at 0.
+            weight = weight + 4 - network.degree[self.nodes]
+        self.mean = (diags_array(1 / weight) @ links).tocsr()
+
+    @property
+    def affordable_sweeps(self) -> int:
+        return min(MAX_SWEEPS, MAX_UPDATES // len(self.nodes) + 1)
+
+    def field(self) -> Floats:
+        return self.network.spread(self.nodes, self.values)
+
+    def sweeps(self, iteration: str, omega: float | None = None) -> Iterator[float]:
+        """Sweep for ever, giving the greatest change that each sweep made."""
+        # Jacobi moves every cell at once; the others let black cells see the reds' new values.
+        groups = [self.free] if iteration == "jacobi" else [self.red, self.black]
+        changes = np.zeros(self.free.stop)
+        parts = [(self.values[g], self.mean[g], changes[g]) for g in groups]
+        tuner = _OmegaTuner() if iteration == "sor" and omega is None else None
+        factor = omega if iteration == "sor" and omega else 1.0
+        while True:
+            for values, mean, change in parts:
+                np.subtract(mean @ self.values, values, out=change)
+                change *= factor
+                values += change
+            if tuner:
+                factor = tuner.after(changes)
+            yield float(np.abs(changes).max(initial=0))
+
+
+class _OmegaTuner:
+    """Finds the best over-relaxation factor from how fast the changes are dying away.
+
+    The factor starts at 1 and only rises, so the field first spreads as it would by diffusion.
+    """
+
+    def __init__(self) -> None:
+        self.omega, self.age, self.size = 1.0, 0, 0.0
+
+    def after(self, changes: Floats) -> float:
+        self.age += 1
+        omega, window = self.omega, 4 + int(1.5 / (2 - self.omega))
+        if self.age % window == 0:
+            earlier, self.size = self.size, sqrt(np.square(changes).sum())
+            if self.age > window and 0 < self.size < earlier:
+                rate = (self.size / earlier) ** (1 / window)
+                if rate > (omega - 1) ** 0.6:
+                    # Young's relation between this rate and that of Jacobi's iteration.
+                    jacobi = (rate + omega - 1) / (omega * sqrt(rate))
+                    self.omega, self.age = 2 / (1 + sqrt(max(1 - jacobi**2, 1e-12))), 0
+        return self.omega

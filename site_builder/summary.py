@@ -1,0 +1,51 @@
+"""A run's result in numbers and words."""
+
+import numpy as np
+
+from site_builder.errors import plural
+from site_builder.trace import Outcome, Trace
+
+ENDINGS = {
+    Outcome.NO_ROUTE: "no route",
+    Outcome.LOOPED: "went round in a loop",
+    Outcome.STALLED: "stalled",
+    Outcome.GAVE_UP: "gave up",
+}
+
+
+def moves(trace: Trace) -> int | None:
+    """The route's length in blocks."""
+    return len(trace.route) - 1 if trace.outcome is Outcome.SOLVED else None
+
+
+def room_moves(trace: Trace) -> int | None:
+    """The route's length from room to room, if the maze is a lattice of them."""
+    if moves(trace) is None or not trace.maze.is_lattice:
+        return None
+    row, col = np.divmod(trace.route, trace.maze.cols)
+    return max(int(np.count_nonzero(row & col & 1)) - 1, 0)
+
+
+def cost(trace: Trace) -> float | None:
+    if moves(trace) is None or trace.maze.costs is None:
+        return moves(trace)
+    return round(float(trace.maze.costs.take(trace.route[1:]).sum()), 9)
+
+
+def headline(trace: Trace) -> str:
+    """Such as "solved in 44 moves" or "no route"."""
+    if (blocks := moves(trace)) is None:
+        return trace.verdict or ENDINGS[trace.outcome]
+    rooms = room_moves(trace)
+    length = plural(blocks, "move") if rooms is None else plural(rooms, "room move")
+    price = "" if trace.maze.costs is None else f", cost {cost(trace):,.10g}"
+    return f"solved in {length}{price}"
+
+
+def remarks(trace: Trace) -> list[str]:
+    """What the solver thought worth repeating, such as whether its field converged."""
+    steps = np.flatnonzero(trace.each(lambda action: action.remark))[-3:]
+    said = [trace.sentence(step + 1) for step in steps]
+    if trace.outcome is Outcome.GAVE_UP and not said:
+        return [f"the budget ran out after {plural(len(trace), 'step')}"]
+    return said

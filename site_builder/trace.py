@@ -1,0 +1,205 @@
+"""What a solver says and how it is kept. Everything a user sees is a view of a `Trace`."""
+
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from site_builder.maze import Floats, Mask, Maze
+from site_builder.options import Point
+
+Cell = int  # row * cols + col
+Cells = NDArray[np.int32]
+
+HEADINGS = ("up", "right", "down", "left")
+UP, RIGHT, DOWN, LEFT = range(4)
+
+
+class Outcome(StrEnum):
+    SOLVED = "solved"
+    NO_ROUTE = "no-route"  # Proved.
+    LOOPED = "looped"
+    STALLED = "stalled"
+    GAVE_UP = "gave-up"  # The budget is spent.
+
+
+class Mark(IntEnum):
+    """What a cell, or from THREAD on a passage between two cells, can be marked with."""
+
+    NONE = 0
+    TRAIL = 1
+    DEAD_END = 2
+    FRONTIER = 3
+    EXPLORED = 4
+    FAR_FRONTIER = 5
+    FAR_EXPLORED = 6
+    FILLED = 7
+    SCANNED = 8
+    SEEN_WALL = 9
+    FAULT = 10
+    THREAD = 11
+    TWICE = 12
+    ROUTE = 13
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    """One kind of step: what it does to the board, and how to tell of it."""
+
+    says: str  # May hold {cell}, {from} and {value}.
+    line: int = 0  # Of the solver's pseudocode, from 1.
+    moves: Literal["walker", "cursor", ""] = ""  # What goes to the cell. A cursor may jump.
+    turn: int = 0  # Quarter turns to the right. A walker starts facing up, and faces its way.
+    mark: Mark | None = None  # On the cell.
+    leave: Mark | None = None  # On the cell that the walker comes from.
+    passage: Mark | None = None  # Between those two.
+    push: bool = False  # The cell joins the stack, queue or heap; a heap's key is the value.
+    pop: bool = False  # The top of the stack goes, or the cell leaves the queue or heap.
+    counter: str = ""  # The named value that the step's value sets.
+    remark: bool = False  # Worth repeating in the run's summary.
+
+
+# An action, its cell, and perhaps a number, and perhaps then a snapshot of a field.
+Step = tuple[Action, Cell] | tuple[Action, Cell, float] | tuple[Action, Cell, float, Floats]
+# A solver returns its route, None when it has proved that there is none, or another outcome.
+Result = list[Cell] | Outcome | None
+Steps = Generator[Step, None, Result]
+
+
+class Notation(NamedTuple):
+    """The characters of a board printed as text."""
+
+    wall: str = "#"
+    floor: str = " "
+    start: str = "S"  # Empty if the notation has none, and so for the goal.
+    goal: str = "G"
+    walker: str = "@"
+    marks: str = " ,x+.+.%'#X,:*"  # One for each Mark.
+
+
+class Scale(NamedTuple):
+    """How a solver's field is shown."""
+
+    label: str
+    limits: tuple[float, float] | None = None  # None takes in every snapshot.
+    is_potential: bool = False  # So it has a gradient and a current.
+
+
+@dataclass(frozen=True)
+class Solver:
+    """A registry entry: a generator function, and all that views need to present it."""
+
+    name: str
+    steps: Callable[..., Steps] | None  # Its keyword-only arguments are its options.
+    title: str
+    family: str = "Your own"
+    idea: str = ""
+    guarantees: str = ""
+    fails: str = ""
+    pseudocode: str = ""
+    memory: Literal["stack", "queue", "heap", ""] = ""
+    legend: Mapping[Mark, str] = field(default_factory=dict)  # In place of the usual labels.
+    notation: Notation = field(default_factory=Notation)
+    scale: Scale | None = None
+    fog: bool = False  # Walls are unknown until marked as seen.
+    order: str | None = "up,down,left,right"  # Of neighbours; None if it plays no part.
+    budget: int | None = None  # Steps; None allows a dozen for each floor cell.
+    studies: tuple[str, ...] = ()  # Extra pictures for its run pages.
+    # A site's own solver stays in its file; these stand in for the function.
+    file: str = ""
+    options: tuple[str, ...] = ()
+
+
+class Snapshot(NamedTuple):
+    step: int  # Shown once this many steps are done.
+    values: NDArray[np.floating[Any]]  # NaN where there is none.
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One solver's steps on one maze, an array entry each."""
+
+    maze: Maze
+    solver: Solver
+    outcome: Outcome
+    route: Cells  # Empty unless solved.
+    actions: tuple[Action, ...]
+    action: NDArray[np.uint8]
+    cell: Cells
+    value: Floats
+    snapshots: tuple[Snapshot, ...] = ()
+    verdict: str = ""  # For a solution that came from a file.
+
+    def __len__(self) -> int:
+        return len(self.cell)
+
+    def each(self, quality: Callable[[Action], object], dtype: DTypeLike = bool) -> NDArray[Any]:
+        """A quality of every step's action."""
+        return np.array([quality(action) for action in self.actions], dtype)[self.action]
+
+    @cached_property
+    def position(self) -> Cells:
+        """Where the walker or cursor is after 0, 1, 2 ... steps."""
+        row, col = self.maze.start
+        cells = np.insert(self.cell, 0, row * self.maze.cols + col)
+        return cells[latest(self.each(lambda action: bool(action.moves)))]
+
+    @cached_property
+    def direction(self) -> NDArray[np.int8]:
+        """The heading of each step that moves to an adjacent cell; -1 for the others."""
+        return directions(self.position, self.maze.cols)
+
+    @cached_property
+    def heading(self) -> NDArray[np.int8]:
+        """Which way the walker faces after 0, 1, 2 ... steps."""
+        moved = latest(self.direction >= 0)
+        turned = np.insert(self.each(lambda action: action.turn, np.int8), 0, 0)
+        turned = turned.cumsum(dtype=np.int8)  # Overflow keeps the remainder.
+        facing = np.insert(self.direction, 0, UP)[moved] + turned - turned[moved]
+        return np.asarray(facing % 4, np.int8)
+
+    @property
+    def visited(self) -> int:
+        seen = np.zeros(self.maze.walls.size, bool)
+        seen[self.position] = seen[self.route] = True
+        return int(seen.sum())
+
+    def point(self, cell: Cell) -> Point:
+        return divmod(int(cell), self.maze.cols)
+
+    def sentence(self, step: int) -> str:
+        """What happened at a step, counted from 1."""
+        value = f"{self.value[step - 1]:.2f}".rstrip("0").rstrip(".")
+        return (
+            self.actions[int(self.action[step - 1])]
+            .says.replace("{cell}", "{},{}".format(*self.point(self.cell[step - 1])))
+            .replace("{from}", "{},{}".format(*self.point(self.position[step - 1])))
+            .replace("{value}", "0" if value == "-0" else value)
+        )
+
+
+def latest(happens: Mask) -> Cells:
+    """After 0, 1, 2 ... steps, the number of the last one at which something happened, or 0."""
+    numbers = np.arange(len(happens) + 1, dtype=np.int32)
+    numbers[1:] *= happens
+    return np.maximum.accumulate(numbers)
+
+
+def directions(cells: Cells, cols: int) -> NDArray[np.int8]:
+    """The heading from each cell to the next; -1 where they are not adjacent."""
+    change, sideways = np.diff(cells), np.diff(cells % cols)
+    found = np.full(len(change), -1, np.int8)
+    for heading, (whole, side) in enumerate([(-cols, 0), (1, 1), (cols, 0), (-1, -1)]):
+        found[(change == whole) & (sideways == side)] = heading
+    return found
+
+
+def unsolved(maze: Maze) -> Trace:
+    """A trace of no steps, whose views show the bare maze."""
+    none = np.zeros(0, np.int32)
+    nobody = Solver("", None, "")
+    return Trace(maze, nobody, Outcome.STALLED, none, (), none.astype(np.uint8), none, np.zeros(0))
