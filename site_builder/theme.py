@@ -21,7 +21,8 @@ def environment(overrides: tuple[tuple[str, str], ...] = ()) -> "Environment":
     import jinja2
 
     theme = jinja2.FileSystemLoader(THEME)
-    loaders = [jinja2.DictLoader(dict(overrides)), theme, jinja2.PrefixLoader({"theme": theme})]
+    own = {name: (text, f"templates/{name}", None) for name, text in overrides}
+    loaders = [jinja2.FunctionLoader(own.get), theme, jinja2.PrefixLoader({"theme": theme})]
     return jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),

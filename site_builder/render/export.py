@@ -32,7 +32,7 @@ def _full_size(traces: Traces, style: Style) -> Style:
 def _png(file: BinaryIO, traces: Traces, style: Style) -> None:
     film = Film(traces, _full_size(traces, style))
     film.advance(still_step(traces, style))
-    film.write_png(file)
+    file.write(film.png())
 
 
 def _svg(file: BinaryIO, traces: Traces, style: Style) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import BinaryIO
+from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,9 +67,10 @@ class Film:
         image.putpalette(self.palette.rgb.tobytes())
         return image
 
-    def write_png(self, file: BinaryIO) -> None:
+    def png(self) -> bytes:
         # Level 3 is three times as quick as the default, for a few per cent more bytes.
-        self.image().save(file, "PNG", compress_level=3)
+        self.image().save(file := BytesIO(), "PNG", compress_level=3)
+        return file.getvalue()
 
 
 @lru_cache(maxsize=4096)

@@ -1,14 +1,14 @@
 """Numbered PNG frames, and the LaTeX that plays them."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from io import BytesIO
+from collections.abc import Sequence
 from pathlib import Path
 
 from site_builder.errors import refuse
 from site_builder.files import os_problem, replacing
 from site_builder.render.film import Film
-from site_builder.render.timeline import Frame
+from site_builder.render.timeline import Frame, usual_pace
 
 TEX_NAME = "frames.tex"
 _TEX_ESCAPES = str.maketrans(
@@ -22,23 +22,16 @@ def frame_name(number: int) -> str:
     return f"frame-{number:04}.png"
 
 
-def png_frames(film: Film, steps: Iterable[int]) -> Iterator[tuple[str, bytes]]:
-    for number, step in enumerate(steps):
-        film.advance(step)
-        film.write_png(file := BytesIO())
-        yield frame_name(number), file.getvalue()
-
-
-def latex(folder: str, frames: Sequence[Frame], loop: bool = True, caption: str = "") -> str:
+def latex(folder: str, count: int, pace: int, loop: bool = True, caption: str = "") -> str:
     """A call to the `animate` package that plays the frames in a folder."""
-    rate = 1000 / min(frame.duration for frame in frames)
+    rate = 1000 / pace
     options = ["controls", "autoplay", *(["loop"] if loop else []), "keepaspectratio"]
     options += [r"width=\linewidth", r"height=0.72\textheight"]
     lines = [
         r"% In the preamble: \usepackage{graphicx,animate}",
         r"\begin{center}",
         rf"\animategraphics[{','.join(options)}]{{{rate:.4g}}}"
-        f"{{{folder}/frame-}}{{0000}}{{{len(frames) - 1:04}}}",
+        f"{{{folder}/frame-}}{{0000}}{{{count - 1:04}}}",
         *(
             [rf"\par{{\small {' '.join(caption.split()).translate(_TEX_ESCAPES)}}}"]
             if caption
@@ -55,11 +48,12 @@ def write_folder(folder: Path, film: Film, frames: Sequence[Frame], loop: bool) 
     if unfit := re.search(r'[%#{}\\^~$"\x00-\x1f]', name):
         cause = f"LaTeX cannot load frames from a folder with `{unfit[0]}` in its name"
         raise refuse(cause, "choose another name", str(folder))
-    for frame, data in png_frames(film, (frame.step for frame in frames)):
-        with replacing(folder / frame) as file:
-            file.write(data)
+    for number, frame in enumerate(frames):
+        film.advance(frame.step)
+        with replacing(folder / frame_name(number)) as file:
+            file.write(film.png())
     with replacing(folder / TEX_NAME) as file:
-        file.write(latex(name, frames, loop).encode(errors="surrogateescape"))
+        file.write(os.fsencode(latex(name, len(frames), usual_pace(frames), loop)))
     try:
         for old in folder.glob("frame-[0-9][0-9][0-9][0-9].png"):
             if int(old.stem[-4:]) >= len(frames):

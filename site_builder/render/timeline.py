@@ -103,9 +103,13 @@ def timeline(traces: Sequence[Trace], style: Style) -> list[Frame]:
     return [*frames, Frame(last, int(max(HOLD, pace)))]
 
 
-def key_steps(traces: Sequence[Trace], style: Style) -> list[int]:
+def usual_pace(frames: Sequence[Frame]) -> int:
+    """For formats that have one rate throughout."""
+    return min(frame.duration for frame in frames)
+
+
+def key_steps(frames: Sequence[Frame]) -> list[int]:
     """A few steps spread evenly over the animation's playing time."""
-    frames = timeline(traces, style)
     starts = np.cumsum([0] + [frame.duration for frame in frames[:-1]])
     picks = np.searchsorted(starts, np.linspace(0, starts[-1], KEY_FRAMES))
     return sorted({frames[pick].step for pick in picks})

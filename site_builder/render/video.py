@@ -8,7 +8,7 @@ import numpy as np
 
 from site_builder.errors import refuse
 from site_builder.render.film import Film
-from site_builder.render.timeline import Frame
+from site_builder.render.timeline import Frame, usual_pace
 
 _BT601 = 6  # The colour matrix that the conversion uses; players would otherwise guess.
 
@@ -20,7 +20,7 @@ def write_mp4(file: BinaryIO, film: Film, frames: Sequence[Frame]) -> None:
         remedy = 'run `pip install av`, or `pip install ".[mp4]"` in the checkout'
         raise refuse("MP4 needs the optional extra `mp4`", remedy) from None
 
-    tick = min(frame.duration for frame in frames)
+    tick = usual_pace(frames)
     argb = np.full((256, 4), 255, np.uint8)
     argb[: len(film.palette.rgb), 1:] = film.palette.rgb
     with av.open(file, "w", "mp4") as container:

@@ -1,0 +1,1 @@
+"""Plans a site, builds what is stale, writes it safely, and serves it."""

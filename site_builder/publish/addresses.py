@@ -1,0 +1,78 @@
+"""The one place that decides where things are in the output. People link to these."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+GALLERY, SOLVER_TABLE, NOT_FOUND = "index.html", "solvers/index.html", "404.html"
+ASSETS, FIGURES = "assets", "figures"
+# The files in a maze's folder that are not runs, without their extensions.
+RESERVED_IDS = ("index", "maze", "thumb", "worksheet", "answers")
+_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[/\\]{2}", re.IGNORECASE)
+
+
+def slug(name: str) -> str:
+    """A path without the characters that are awkward in a URL. Letters of any script stay."""
+
+    def clean(part: str) -> str:
+        kept = (c if unicodedata.category(c)[0] in "LMN" or c in "._" else "-" for c in part)
+        return re.sub("-+", "-", "".join(kept)).strip("-.") or "-"
+
+    return "/".join(map(clean, unicodedata.normalize("NFC", name).split("/")))
+
+
+def folded(address: str) -> str:
+    """Addresses that fold alike would be one file on macOS or Windows."""
+    return unicodedata.normalize("NFC", address).casefold()
+
+
+def stem(name: str) -> str:
+    return posixpath.splitext(name)[0]
+
+
+def maze_folder(name: str) -> str:
+    return f"mazes/{name}"
+
+
+def maze_page(name: str) -> str:
+    return f"{maze_folder(name)}/index.html"
+
+
+def run_base(name: str, run_id: str) -> str:
+    """Add .html, .gif or .png; it is also the folder of the run's other files."""
+    return f"{maze_folder(name)}/{run_id}"
+
+
+def frames_folder(name: str, run_id: str) -> str:
+    """What a run's zip of frames unpacks to."""
+    return f"{name}-{run_id}".replace("/", "-")
+
+
+def solver_page(name: str) -> str:
+    return f"solvers/{name}.html"
+
+
+def relative(address: str, page: str) -> str:
+    """The URL of an address as seen from a page."""
+    folder, target = page.split("/")[:-1], address.split("/")
+    while folder and len(target) > 1 and folder[0] == target[0]:
+        del folder[0], target[0]
+    return "../" * len(folder) + quote("/".join(target))
+
+
+def split(url: str, base: str) -> tuple[str | None, str]:
+    """The address that a URL in the file `base` leads to, and its anchor. None is elsewhere."""
+    rest, _, anchor = url.strip().partition("#")
+    if _ELSEWHERE.match(rest):
+        return None, anchor
+    path = unquote(rest.partition("?")[0])
+    joined = posixpath.join(posixpath.dirname(base), path) if path else base
+    return posixpath.normpath(joined + "index.html" * joined.endswith("/")).lstrip("/"), anchor
+
+
+def on_disk(root: Path, name: str) -> str:
+    """Names are UTF-8 on disk, whatever the locale says."""
+    return f"{root}{os.sep}{name if name.isascii() else os.fsdecode(name.encode())}"

@@ -1,0 +1,147 @@
+"""The build, from top to bottom."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+
+from filelock import FileLock
+
+from site_builder.errors import InputError, Problem, plural, refuse
+from site_builder.files import os_problem
+from site_builder.publish.cache import FOLDER, Cache
+from site_builder.publish.jobs import Progress
+from site_builder.publish.output import Output, refuse_overlap
+from site_builder.publish.sources import Sources, product_digest
+
+PAGES_LIMIT = 1_000_000_000  # Bytes that GitHub Pages will host.
+
+
+@dataclass(frozen=True)
+class Report:
+    out: Path
+    contents: str
+    warnings: list[str]
+    seconds: float
+    jobs_run: int = 0
+    written: int = 0
+    removed: int = 0
+
+    def __str__(self) -> str:
+        changes = f"wrote {plural(self.written, 'file')}" if self.written else "up to date"
+        changes += f", removed {self.removed:,}" if self.removed else ""
+        summary = f"{self.contents}: {changes} in {self.seconds:.1f} s: {self.out / 'index.html'}"
+        return "\n".join([*(f"warning: {warning}" for warning in self.warnings), summary])
+
+
+def build(
+    site: Path,
+    out: Path | None = None,
+    jobs: int | None = None,
+    progress: Progress = lambda stage, done, total: None,
+    today: date | None = None,
+    preview: Path | None = None,
+) -> Report:
+    """Bring the output up to date, or raise InputError and leave it as it was.
+
+    With `preview`, drafts and hidden solutions are built too, wholly inside that folder.
+    """
+    started, today = time.perf_counter(), today or date.today()
+    out = preview / "output" if preview else out or site / "output"
+    with _locked(site, out, preview or site) as (output, cache, folder):
+        sources, product = Sources(site, out), product_digest()
+        fingerprint = sha256(ascii((product, today, sources.found)).encode()).hexdigest()
+        if (
+            fingerprint == cache.fingerprint
+            and _is_unchanged(sources, cache)
+            and output.is_untouched()
+        ):
+            return Report(out, cache.contents, cache.warnings, time.perf_counter() - started)
+
+        # Only now is anything heavy imported.
+        from site_builder.publish.plan import make_site
+        from site_builder.publish.runner import Runner
+
+        cache.fingerprint = ""
+        runner = Runner(site, output, cache.records, product, jobs or _cores(), progress)
+        try:
+            with closing(runner):
+                made = make_site(sources, runner, date.max if preview else today, bool(preview))
+            if runner.problems:
+                raise InputError(*_as_seen_from(site, runner.problems))
+            written, removed = output.commit(runner.files)
+            cache.warnings = [str(warning) for warning in _as_seen_from(site, made.warnings)]
+            if output.size > PAGES_LIMIT:
+                size = f"{output.size / 1e9:.1f} GB"
+                cache.warnings.append(f"the site is {size}, and GitHub Pages takes 1 GB at most")
+            cache.records = {key: cache.records[key] for key in runner.used}
+            cache.fingerprint, cache.contents = fingerprint, made.contents
+            cache.named_files = list(sources.named_files)
+            shutil.rmtree(output.staging)
+        finally:
+            cache.save(folder)  # After a failure too, so that finished jobs are not lost.
+    seconds = time.perf_counter() - started
+    return Report(out, cache.contents, cache.warnings, seconds, runner.performed, written, removed)
+
+
+def clean(site: Path, out: Path | None = None) -> int:
+    """Remove the files that builds wrote, and return how many there were."""
+    with _locked(site, out or site / "output", site) as (output, _, folder):
+        count = len(output.owned)
+        if output.root.exists():
+            output.clear()
+        shutil.rmtree(output.staging)
+        (folder / "cache").unlink(missing_ok=True)
+        return count
+
+
+@contextmanager
+def _locked(site: Path, out: Path, home: Path) -> Iterator[tuple[Output, Cache, Path]]:
+    """Sole use of an output folder, and of its cache folder under `home`."""
+    if not ((site / "mazes").is_dir() or (site / "content").is_dir()):
+        remedy = "name a folder that has one, or start a site with `mazesite new DIR`"
+        raise refuse("there is no mazes/ or content/ folder here", remedy, str(site.absolute()))
+    refuse_overlap(site, out)
+    which = (
+        os.path.relpath(out.resolve(), site.resolve())
+        if out.resolve().is_relative_to(site.resolve())
+        else out.resolve()
+    )
+    folder = home / FOLDER / sha256(os.fsencode(which)).hexdigest()[:12]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder.parent / ".gitignore").write_bytes(b"*\n")
+        with FileLock(folder / "lock"):
+            (folder / "staging").mkdir(exist_ok=True)
+            cache = Cache.load(folder)
+            yield Output(out, folder / "staging", cache.stamps), cache, folder
+    except OSError as error:
+        raise os_problem(error, error.filename or out) from None
+
+
+def _is_unchanged(sources: Sources, cache: Cache) -> bool:
+    try:
+        return not sources.problems and all(sources.named(f[0]) == f for f in cache.named_files)
+    except InputError:
+        return False
+    finally:
+        sources.named_files.clear()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _as_seen_from(site: Path, problems: list[Problem]) -> list[Problem]:
+    """In order, once each, with paths that work from where the command was run."""
+
+    def path(file: str) -> str:
+        return file and str(site / Path(file.removeprefix(f"{site.absolute()}{os.sep}")))
+
+    located = {str(p): p for p in (replace(p, file=path(p.file)) for p in problems)}
+    return sorted(located.values(), key=lambda problem: (problem.file, problem.line or 0))

@@ -1,0 +1,40 @@
+"""What the last build knew. Losing it costs time and nothing else."""
+
+import zlib
+from pathlib import Path
+
+import msgspec
+
+from site_builder.files import replacing
+
+FOLDER = ".mazesite-cache"
+
+
+class Record(msgspec.Struct, array_like=True):
+    """What a job returned, and the digest of each file that it wrote."""
+
+    result: msgspec.Raw
+    files: dict[str, str]
+
+
+class Cache(msgspec.Struct):
+    records: dict[str, bytes] = {}  # By job key; packed, as there may be very many.
+    stamps: dict[str, bytes] = {}  # By address: an output's digest, size and times.
+    # Of the last build that finished:
+    fingerprint: str = ""
+    named_files: list[tuple[str, str]] = []  # Inputs from outside the source folders.
+    contents: str = ""
+    warnings: list[str] = []
+
+    @staticmethod
+    def load(folder: Path) -> "Cache":
+        try:
+            # zlib's checksum catches damage that would still decode.
+            packed = zlib.decompress((folder / "cache").read_bytes())
+            return msgspec.msgpack.decode(packed, type=Cache)
+        except (OSError, zlib.error, msgspec.DecodeError):
+            return Cache()
+
+    def save(self, folder: Path) -> None:
+        with replacing(folder / "cache") as file:
+            file.write(zlib.compress(msgspec.msgpack.encode(self), 1))

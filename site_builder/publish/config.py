@@ -1,0 +1,81 @@
+"""site.toml, and the solvers that it adds."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from msgspec import Struct
+
+from site_builder.coursework.own_solvers import describe
+from site_builder.errors import InputError, Problem, refuse
+from site_builder.files import decode, read_limited
+from site_builder.publish.addresses import on_disk
+from site_builder.publish.jobs import Origin
+from site_builder.publish.sources import CONFIG
+from site_builder.solvers import SOLVERS
+from site_builder.trace import Solver
+from site_builder.writeups.settings import key_names, take, unknown_keys
+
+MAX_BYTES = 1 << 20
+
+
+class Config(Struct, kw_only=True):
+    title: str = "Mazes"
+    description: str = ""
+    language: str = "en"
+    base_url: str = ""
+    solvers: str | list[str] = "all"
+    solver_files: list[str] = []
+
+
+def read_config(root: Path, problems: list[Problem]) -> tuple[Config, Origin]:
+    """The settings that are right, with the others added to `problems`."""
+    found: list[Problem] = []
+    text, data = "", {}
+    try:
+        if (root / CONFIG).exists():
+            text = decode(read_limited(root / CONFIG, MAX_BYTES), CONFIG)
+            data = tomllib.loads(text)
+    except InputError as error:
+        found += error.problems
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        remedy = 'write each setting as key = "value"'
+        found.append(
+            Problem(f"this is not TOML: {error}", remedy, "", int(line[1]) if line else None)
+        )
+
+    data = {_plain(key): value for key, value in data.items()}
+    keys = list(re.finditer(r"""(?m)^[ \t]*\[*["']?([\w-]+)["']?[ \t]*[=\].]""", text))
+    lines = {_plain(key[1]): text.count("\n", 0, key.end()) + 1 for key in reversed(keys)}
+    config = take(Config, data, lines, found)
+    found += unknown_keys(data, key_names(Config), lines)
+    if config.base_url and not re.fullmatch(r"https?://[^\s?#<>\"'()\\]+", config.base_url):
+        remedy = 'give the whole address, such as "https://example.edu/~ada/mazes/"'
+        found.append(Problem(f"base_url cannot be `{config.base_url}`", remedy, option="base_url"))
+    config.base_url = config.base_url and config.base_url.rstrip("/") + "/"
+    origin = Origin(CONFIG, lines)
+    problems += map(origin.locate, found)
+    return config, origin
+
+
+def _plain(key: str) -> str:
+    return key.lower().replace("-", "_")
+
+
+def add_solvers(known: dict[str, Solver], new: list[Solver], file: str) -> None:
+    for solver in new:
+        if known.setdefault(solver.name, solver) is not solver:
+            raise refuse(f"there is already a solver `{solver.name}`", "rename one of them", file)
+
+
+def site_solvers(root: Path) -> dict[str, Solver]:
+    """The built-in solvers and a site's own, for commands that work on one maze."""
+    problems: list[Problem] = []
+    config, _ = read_config(root, problems)
+    if problems:
+        raise InputError(*problems)
+    known = dict(SOLVERS)
+    for file in config.solver_files:
+        add_solvers(known, describe(on_disk(root, file)), file)
+    return known

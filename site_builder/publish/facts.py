@@ -1,0 +1,129 @@
+"""What templates are given. docs/theme.md lists which template gets what."""
+
+from msgspec import Struct
+
+from site_builder.writeups.document import Heading
+
+
+class Picture(Struct):
+    address: str
+    width: int
+    height: int
+    step: int = 0
+
+
+class Site(Struct):
+    title: str
+    description: str
+    language: str
+    base_url: str  # Empty, or ending in a slash.
+
+
+class MazeFacts(Struct):
+    rows: int
+    cols: int
+    is_lattice: bool
+    has_terrain: bool
+    loops: int  # Independent loops in the floor that the start can reach.
+    reading: str
+    source: str  # Empty if it is not text, or too long to show.
+    picture: Picture  # With no solution on it.
+    script: str  # Player data with no steps, for trying the maze; empty if it is too large.
+    worksheet: Picture | None  # None if it is too large to print.
+
+
+class AnswerFacts(Struct):
+    """Derived from a solver, so absent while solutions are hidden."""
+
+    is_solvable: bool
+    headline: str
+    key: Picture | None
+
+
+class Cover(Struct):
+    still: Picture
+    animation: Picture | None
+
+
+class Result(Struct):
+    """A run as the site-wide pages list it."""
+
+    id: str
+    label: str
+    solver: str  # Empty for a solution from a file.
+    base: str  # The address of its page, GIF and PNG, less the extension.
+    outcome: str
+    headline: str
+    moves: int | None
+    room_moves: int | None
+    cost: float | None
+    visited: int
+    steps: int
+    width: int  # Of the GIF and frames.
+    height: int
+
+
+class RunFacts(Result):
+    options: dict[str, str]
+    verdict: str
+    remarks: list[str]
+    key_frames: list[tuple[str, int]]  # Address and step.
+    studies: dict[str, Picture]  # Any of tree, current, equipotentials and residuals.
+    frame_count: int  # If every frame was built; else 0.
+    pace: int  # Milliseconds a frame.
+
+
+class Figure(Struct):
+    """A `maze` block, built."""
+
+    show: str
+    description: str  # For alt text.
+    still: Picture
+    animation: Picture | None = None
+    strip: list[Picture] = []
+    scripts: list[tuple[str, str]] = []  # Each run's player data, and its label.
+    first: int = 0
+    last: int = 0
+    caption: str = ""
+    withheld: str = ""  # Why the bare maze stands in for the figure.
+
+
+class SolverFacts(Struct):
+    name: str
+    title: str
+    family: str
+    idea: str
+    guarantees: str
+    fails: str
+    pseudocode: str
+    options: list[str]
+
+
+class Card(Struct):
+    """A page as other pages refer to it."""
+
+    address: str
+    title: str
+    description: str = ""
+    tags: list[str] = []
+
+
+class MazeCard(Card, kw_only=True):
+    name: str
+    collection: str
+    rows: int
+    cols: int
+    is_lattice: bool
+    has_loops: bool
+    is_solvable: bool | None  # None while solutions are hidden.
+    withheld: str  # Such as "Solutions appear on 2027-03-01."; empty once they are shown.
+    cover: Cover
+
+
+class Prose(Struct):
+    html: str
+    headings: list[Heading]
+    figures: list[Figure]
+    marker: str
+    previous: Card | None = None
+    next: Card | None = None

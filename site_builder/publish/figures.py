@@ -1,0 +1,120 @@
+"""Turns the `maze` blocks of pages into jobs."""
+
+from dataclasses import replace
+from hashlib import sha256
+
+import msgspec
+
+from site_builder.errors import InputError, did_you_mean, refuse
+from site_builder.options import MazeOptions
+from site_builder.publish import addresses, pictures
+from site_builder.publish.catalogue import Catalogue, MazePage, Page
+from site_builder.publish.facts import Figure
+from site_builder.publish.jobs import Job, Origin
+from site_builder.publish.specs import MazeSpec, maze_spec
+from site_builder.solvers.settings import SETTINGS
+from site_builder.writeups.document import FigureRequest
+from site_builder.writeups.schema import FigureKeys, MazeKeys, StyleKeys
+from site_builder.writeups.settings import key_names, unknown_keys
+
+MAX_SIDE_BY_SIDE = 6
+
+
+def build_figures(catalogue: Catalogue, pages: list[Page]) -> dict[str, list[Figure]]:
+    """Each page's figures, by its address."""
+    mazes = {addresses.folded(maze.address): maze for maze in catalogue.mazes}
+    planned = []
+    for page in pages:
+        for request in filter(None, page.document.figures):
+            origin = Origin(page.origin.file, request.lines, request.lines.get("maze", 0))
+            try:
+                if plan := _plan(catalogue, mazes, page, request, origin):
+                    planned.append((page, request, *plan))
+            except InputError as error:
+                catalogue.problems += origin.problems(error)
+    built: dict[str, list[Figure]] = {page.address: [] for page in pages}
+    results = catalogue.runner.run("drawing figures", [job for _, _, job, _ in planned])
+    for (page, request, _, withheld), figure in zip(planned, results, strict=True):
+        if figure:
+            figure.caption, figure.withheld = request.keys.caption, withheld
+            built[page.address].append(figure)
+    return built
+
+
+def _plan(
+    catalogue: Catalogue,
+    mazes: dict[str, MazePage],
+    page: Page,
+    request: FigureRequest,
+    origin: Origin,
+) -> tuple[Job[Figure], str] | None:
+    keys, style, before = request.keys, request.style, len(catalogue.problems)
+    if strange := {key: None for key in request.options if key not in (*SETTINGS, "label")}:
+        known = [*key_names(FigureKeys, MazeKeys, StyleKeys), *SETTINGS, "label"]
+        raise InputError(
+            *(replace(p, file=origin.file) for p in unknown_keys(strange, known, origin.lines))
+        )
+    named = _named_maze(catalogue, mazes, page, request)
+    if named and not named.spec:
+        return None  # Its own problems have been reported.
+    spec = maze_spec(request.maze, text=None if named else keys.maze)
+    if named and named.spec:
+        spec = _overlaid(named.spec, spec.options)
+
+    shared = {
+        k: ",".join(map(str, v)) if isinstance(v, list) else str(v)
+        for k, v in request.options.items()
+    }
+    existing = {run.id: run for run in named.runs} if named else {}
+    runs = catalogue.run_reader.solver_runs(keys.solver, origin, "solver", shared, existing)
+    if len(catalogue.problems) > before:
+        return None
+    show = keys.show
+    if "show" not in origin.lines and (style.step is not None or not runs):
+        show = "still"
+    fewest = {"still": 0, "compare": 2}.get(show, 1)
+    if not fewest <= len(runs) <= MAX_SIDE_BY_SIDE:
+        cause = f"`{show}` shows {fewest} to {MAX_SIDE_BY_SIDE} solvers, not {len(runs)}"
+        raise refuse(cause, "list them as `solver: [bfs, astar]`", option="solver")
+    if style.step is not None and show != "still":
+        raise refuse("`step` chooses the moment of a still", "use `steps: A-B`", option="step")
+
+    withheld = named.withheld if named and runs else ""
+    if withheld:
+        runs, show, style = [], "still", StyleKeys(size=style.size, theme=style.theme)
+    inputs = spec, runs, show, style
+    base = f"{addresses.FIGURES}/{sha256(msgspec.msgpack.encode(inputs)).hexdigest()[:12]}"
+    group = next((run.file.name for run in runs if run.file), "")
+    return Job(pictures.figure, (base, *inputs), origin, 70 * len(runs) + 5, group), withheld
+
+
+def _named_maze(
+    catalogue: Catalogue, mazes: dict[str, MazePage], page: Page, request: FigureRequest
+) -> MazePage | None:
+    """The gallery's maze that a block shows; None if it holds or generates its own."""
+    name = request.keys.maze
+    if request.maze.generate or (name and "\n" in name):
+        return None
+    if name is None:
+        if isinstance(page, MazePage):
+            return page
+        raise refuse(
+            "this block names no maze", "add `maze: NAME`, or `maze: |` and a grid below it"
+        )
+    for spelling in (name, addresses.stem(name.removeprefix("mazes/"))):
+        address = addresses.maze_page(addresses.slug(spelling))
+        if maze := mazes.get(addresses.folded(address)):
+            return maze
+        if any(draft.address == address for draft in catalogue.drafts):
+            raise refuse(
+                f"the maze `{name}` is a draft",
+                "publish it, or make this page a draft",
+                option="maze",
+            )
+    remedy = did_you_mean(name, [maze.name for maze in catalogue.mazes])
+    raise refuse(f"there is no maze `{name}`", remedy, option="maze")
+
+
+def _overlaid(spec: MazeSpec, given: MazeOptions) -> MazeSpec:
+    changes = {name: value for name, value in vars(given).items() if value}
+    return msgspec.structs.replace(spec, options=replace(spec.options, **changes))

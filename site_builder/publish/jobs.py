@@ -1,0 +1,90 @@
+"""Pure jobs, keyed by their inputs, and what they may touch: a workspace."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from site_builder.errors import InputError, Problem, refuse
+from site_builder.files import os_problem, read_limited
+from site_builder.publish.addresses import on_disk
+from site_builder.publish.cache import Record
+from site_builder.publish.output import staged_name
+from site_builder.publish.sources import Source
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]  # The stage, jobs done, and jobs in all.
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where something was asked for, so that a problem can point there."""
+
+    file: str
+    lines: dict[str, int] = field(default_factory=dict)  # By option; "" is the default.
+    inline: int = 0  # The line before a maze that is written out in the file.
+
+    def locate(self, problem: Problem) -> Problem:
+        if problem.option and problem.option in self.lines:
+            return replace(problem, file=self.file, line=self.lines[problem.option])
+        if problem.file:
+            return problem
+        line = problem.line + self.inline if problem.line else self.lines.get("")
+        return replace(problem, file=self.file, line=line)
+
+    def problems(self, error: InputError) -> list[Problem]:
+        return list(map(self.locate, error.problems))
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    staging: Path
+    written: dict[str, str] = field(default_factory=dict)
+
+    def path(self, source: Source) -> Path:
+        return Path(on_disk(self.root, source.name))
+
+    def read(self, source: Source, limit: int = 1 << 31) -> bytes:
+        data = read_limited(self.path(source), limit)
+        if sha256(data).hexdigest()[:32] != source.digest:
+            raise refuse("the file changed during the build", "build again", source.name)
+        return data
+
+    def write(self, address: str, content: bytes | str) -> None:
+        data = content.encode() if isinstance(content, str) else content
+        self.written[address] = digest = sha256(data).hexdigest()[:32]
+        (self.staging / staged_name(address, digest)).write_bytes(data)
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    """`function(workspace, *inputs)` depends on its inputs alone, so they are its key."""
+
+    function: Callable[..., T]
+    inputs: tuple[Any, ...]
+    origin: Origin
+    weight: float = 5  # A guess in milliseconds, for sharing out work.
+    group: str = ""  # Once one job of a group has failed, the rest are not tried.
+
+    def key(self, product: str) -> str:
+        packed = msgspec.msgpack.encode((product, self.function.__qualname__, self.inputs))
+        return sha256(packed).hexdigest()[:32]
+
+
+def perform(root: Path, staging: Path, batch: list[Job[Any]]) -> list[bytes | InputError]:
+    """Each job's packed record, or its error."""
+    outcomes: list[bytes | InputError] = []
+    for job in batch:
+        work = Workspace(root, staging)
+        try:
+            result = msgspec.Raw(msgspec.msgpack.encode(job.function(work, *job.inputs)))
+            outcomes.append(msgspec.msgpack.encode(Record(result, work.written)))
+        except InputError as error:
+            outcomes.append(error)
+        except OSError as error:
+            raise os_problem(error, staging.absolute()) from None
+    return outcomes

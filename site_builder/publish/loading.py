@@ -1,0 +1,48 @@
+"""Specs to mazes and traces, inside jobs."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from site_builder import api, readers
+from site_builder.errors import InputError
+from site_builder.maze import Maze
+from site_builder.publish.jobs import Workspace
+from site_builder.publish.specs import MazeSpec, RunSpec
+from site_builder.solvers import SOLVERS
+from site_builder.trace import Solver, Trace
+
+
+def load_maze(work: Workspace, spec: MazeSpec) -> Maze:
+    return _load(work.root, spec)
+
+
+@lru_cache(maxsize=1)  # Jobs on one maze come in a row.
+def _load(root: Path, spec: MazeSpec) -> Maze:
+    if spec.file:
+        data = Workspace(root, root).read(spec.file, readers.MAX_BYTES)
+        return readers.read_bytes(data, spec.file.name, spec.options)
+    if not spec.recipe:
+        return readers.read_bytes((spec.text or "").encode(), "", spec.options)
+    recipe = spec.recipe
+    try:
+        made = api.generate(recipe.algorithm, recipe.size, recipe.seed, recipe.braid)
+    except InputError as error:
+        raise InputError(*(replace(p, option="generate") for p in error.problems)) from None
+    start, goal = spec.options.start or made.start, spec.options.goal or made.goals
+    placed = readers.read_array(made.walls, replace(spec.options, start=start, goal=goal, wall="1"))
+    return replace(placed, reading=made.reading)
+
+
+def trace_of(work: Workspace, maze: Maze, spec: RunSpec) -> Trace:
+    if spec.file and not spec.solver:
+        try:
+            run = api.check(maze, work.read(spec.file))
+        except InputError as error:
+            raise error.at(spec.file.name) from None
+    elif spec.file:
+        own = Solver(spec.solver, None, "", file=str(work.path(spec.file).absolute()))
+        run = api.solve(maze, own, **dict(spec.options))
+    else:
+        run = api.solve(maze, SOLVERS[spec.solver], **dict(spec.options))
+    return run.titled(spec.label).trace

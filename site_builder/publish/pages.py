@@ -1,0 +1,167 @@
+"""The jobs that fill in templates and copy files."""
+
+import json
+import re
+import traceback
+from functools import cache
+from html import unescape
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+from msgspec import Struct
+
+from site_builder.errors import refuse
+from site_builder.files import decode
+from site_builder.publish import addresses
+from site_builder.publish.facts import (
+    AnswerFacts,
+    MazeCard,
+    MazeFacts,
+    Prose,
+    RunFacts,
+    Site,
+    SolverFacts,
+)
+from site_builder.publish.jobs import Workspace
+from site_builder.publish.snippets import snippets
+from site_builder.publish.sources import Source
+from site_builder.theme import THEME, environment
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+FEATURED = ("recursive", "breadcrumb", "laplace", "bfs")
+STATIC = "static/"
+
+# Where the pages' URLs lead, and how each was written. Only a site's own templates need this.
+Urls = dict[str, str]
+
+
+class Look(Struct):
+    """What every page depends on."""
+
+    site: Site
+    overrides: tuple[Source, ...]
+
+
+def _with_code(text: str) -> Markup:
+    """Text with `backticks` round its code."""
+    return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", escape(text)))
+
+
+@cache
+def _environment(overrides: tuple[tuple[str, str], ...]) -> "Environment":
+    templates = environment(overrides)
+    templates.filters["with_code"] = _with_code
+    return templates
+
+
+def page(work: Workspace, look: Look, template: str, address: str, context: dict[str, Any]) -> Urls:
+    site = look.site
+    own = {s.name.partition("/")[2]: decode(work.read(s), s.name) for s in look.overrides}
+    templates = _environment(tuple(own.items()))
+
+    def absolute(target: str) -> str:
+        return site.base_url + quote(target)
+
+    def url(target: str) -> str:
+        # The 404 page is shown at any depth, so only an absolute address is sure to work there.
+        is_adrift = address == addresses.NOT_FOUND and site.base_url
+        return absolute(target) if is_adrift else addresses.relative(target, address)
+
+    names = {"site": site, "address": address, "url": url, "absolute": absolute, **context}
+    try:
+        if prose := context.get("prose"):
+            names["body"] = _with_figures(prose, templates, names)
+        html = templates.get_template(template).render(names)
+    except Exception as error:
+        if not own:
+            raise
+        raise _template_problem(error, own) from None
+    work.write(address, html)
+    found = re.findall(r"""<[^<>]*?\s(?:href|src)=["']([^"']*)""", html) if own else []
+    targets = {addresses.split(link, address)[0]: link for link in map(unescape, found)}
+    return {target: link for target, link in targets.items() if target}
+
+
+def _with_figures(prose: Prose, templates: "Environment", names: dict[str, Any]) -> Markup:
+    def figure(match: re.Match[str]) -> str:
+        number = int(match[1])
+        if number >= len(prose.figures):
+            return ""  # It has a mistake, so this page will not be published.
+        return templates.get_template("figure.html").render(
+            names, figure=prose.figures[number], number=number
+        )
+
+    return Markup(re.sub(rf"{prose.marker}-figure-(\d+)-", figure, prose.html))
+
+
+def _template_problem(error: Exception, own: dict[str, str]) -> Exception:
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    files = {f"templates/{name}" for name in own}
+    file, line = next(
+        (place for place in reversed(places) if place[0] in files), ("templates", None)
+    )
+    cause = f"{type(error).__name__} in a template: {getattr(error, 'message', None) or error}"
+    return refuse(cause, "correct it; docs/theme.md lists what each template is given", file, line)
+
+
+def maze_page(work: Workspace, look: Look, context: dict[str, Any]) -> Urls:
+    runs: list[RunFacts] = context["runs"]
+    by_id = {run.id: run for run in runs}
+    featured = [by_id[name] for name in FEATURED if name in by_id]
+    featured += [run for run in runs if run.id not in FEATURED][: len(FEATURED) - len(featured)]
+    return page(work, look, "maze.html", context["maze"].address, {**context, "featured": featured})
+
+
+def run_pages(
+    work: Workspace,
+    look: Look,
+    maze: MazeCard,
+    facts: MazeFacts,
+    answer: AnswerFacts | None,
+    runs: list[RunFacts],
+    solvers: dict[str, SolverFacts],
+) -> Urls:
+    """All of a maze's pages but its main one."""
+    folder = addresses.maze_folder(maze.name)
+    found: Urls = {}
+    common = {"maze": maze, "facts": facts, "runs": runs}
+    for name, picture in (("worksheet", facts.worksheet), ("answers", answer and answer.key)):
+        if picture:
+            context = {
+                **common,
+                "picture": picture,
+                "answer": answer if name == "answers" else None,
+            }
+            found |= page(work, look, "sheet.html", f"{folder}/{name}.html", context)
+    for run in runs:
+        context = {**common, "run": run, "solver": solvers.get(run.solver)}
+        found |= page(work, look, "embed.html", f"{run.base}/embed.html", context)
+        context["snippets"] = snippets(look.site, maze, run)
+        found |= page(work, look, "run.html", f"{run.base}.html", context)
+    return found
+
+
+def search_index(work: Workspace, entries: list[tuple[str, str, list[str], str]]) -> None:
+    """Each page's URL, title, tags and words, as a script that loads when it is first needed."""
+    data = json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
+    work.write(f"{addresses.ASSETS}/search-index.js", f"window.mazesiteSearch = {data};\n")
+
+
+def assets(work: Workspace, overrides: list[Source]) -> None:
+    """The theme's static files, with the site's own in their place or beside them."""
+    from site_builder.render.player import looks_script
+
+    files = sorted(path for path in (THEME / STATIC).rglob("*") if path.is_file())
+    content = {path.relative_to(THEME / STATIC).as_posix(): path.read_bytes() for path in files}
+    content["looks.js"] = looks_script().encode()
+    content |= {source.name.partition(STATIC)[2]: work.read(source) for source in overrides}
+    for name, data in content.items():
+        work.write(f"{addresses.ASSETS}/{name}", data)
+    work.write(".nojekyll", b"")
+
+
+def copy(work: Workspace, source: Source) -> None:
+    work.write(source.name.partition("/")[2], work.read(source))

@@ -1,0 +1,27 @@
+"""What a run's Embed panel offers to copy."""
+
+import re
+from html import escape
+from urllib.parse import quote
+
+from site_builder.publish.addresses import frames_folder
+from site_builder.publish.facts import MazeCard, RunFacts, Site
+from site_builder.render.frames import latex
+
+
+def snippets(site: Site, maze: MazeCard, run: RunFacts) -> dict[str, str]:
+    """By destination. Without a base URL, addresses start from the site's own folder."""
+    title = " ".join(f"{run.label} on {maze.title}".split())
+    gif, player = (site.base_url + quote(run.base + end) for end in (".gif", "/embed.html"))
+    plain = re.sub(r"[\\`*_\[\]<>&$~^|\"'@]", r"\\\g<0>", title)
+    found = {
+        "Markdown": f"![{plain}]({gif})",
+        "HTML": f'<img src="{escape(gif)}" alt="{escape(title)}" width="{run.width}" '
+        'style="max-width: 100%; height: auto">',
+        "iframe": f'<iframe src="{escape(player)}" title="{escape(title)}" width="960" '
+        'height="640" style="max-width: 100%; border: 0" allow="fullscreen"></iframe>',
+    }
+    if run.frame_count:
+        folder = frames_folder(maze.name, run.id)
+        found["LaTeX"] = latex(folder, run.frame_count, run.pace, caption=title)
+    return found

@@ -1,0 +1,107 @@
+"""Finds a site's files and fingerprints them. Nothing private or outside the site gets through."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from site_builder.errors import InputError, Problem, refuse
+from site_builder.files import os_problem
+from site_builder.publish.addresses import on_disk
+from site_builder.theme import PACKAGE, THEME
+
+FOLDERS = ("mazes", "content", "templates")
+CONFIG = "site.toml"
+
+_PRIVATE = re.compile(
+    r"\..*|#.*#|~\$.*|.*~|.*\.(bak|sw[a-p]|orig|rej|tmp|save(\.\d+)?|autosave|pyc)"
+    r"|thumbs\.db|desktop\.ini|__pycache__|__macosx",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+class Source(NamedTuple):
+    name: str  # From the site's folder, with forward slashes.
+    digest: str
+
+
+def is_private(name: str) -> bool:
+    """Dotfiles, editors' backups and other litter."""
+    return _PRIVATE.fullmatch(name) is not None
+
+
+def digest_of(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()[:32]
+
+
+class Sources:
+    def __init__(self, root: Path, out: Path) -> None:
+        self.root, self.real_root, self.real_out = root, root.resolve(), out.resolve()
+        self.problems: list[Problem] = []
+        self.found: dict[str, Source] = {}
+        self.named_files: list[Source] = []
+        for name in (CONFIG, *FOLDERS):
+            path = root / name
+            if os.path.lexists(path) and path.resolve() != THEME:
+                self.found |= {
+                    source.name: source for source in self._walk(name, (self.real_root,))
+                }
+
+    def within(self, folder: str) -> list[Source]:
+        return [source for name, source in self.found.items() if name.startswith(folder + "/")]
+
+    def named(self, name: str) -> Source:
+        """A file that a setting names, which may be anywhere in the site."""
+        self._real_path(name)
+        if not Path(on_disk(self.root, name)).is_file():
+            raise refuse(f"there is no file `{name}`", "correct the path")
+        self.named_files.append(Source(name, digest_of(on_disk(self.root, name))))
+        return self.named_files[-1]
+
+    def _real_path(self, name: str) -> Path:
+        real = Path(os.path.realpath(on_disk(self.root, name)))
+        if not real.is_relative_to(self.real_root) or real.is_relative_to(self.real_out):
+            raise refuse(
+                f"`{name}` leads outside the site's sources", "copy the file into the site"
+            )
+        if any(map(is_private, real.relative_to(self.real_root).parts)):
+            raise refuse(f"`{name}` leads to a hidden or backup file", "copy it to a plain name")
+        return real
+
+    def _walk(self, name: str, above: tuple[Path, ...]) -> Iterator[Source]:
+        path = Path(on_disk(self.root, name))
+        try:
+            real = self._real_path(name) if path.is_symlink() else above[-1] / path.name
+            if path.is_file():
+                yield Source(name, digest_of(path))
+            elif real in above or not path.is_dir():
+                raise refuse("this is a broken or circular link, or not a plain file", "remove it")
+            else:
+                for child in sorted(map(os.fsencode, os.listdir(path))):  # noqa: PTH208
+                    if not is_private(os.fsdecode(child)):
+                        yield from self._walk(f"{name}/{child.decode()}", (*above, real))
+        except InputError as error:
+            self.problems += error.at(name).problems
+        except UnicodeDecodeError as error:
+            shown = error.object.decode(errors="replace")
+            self.problems.append(Problem("this name is not UTF-8", "rename it", f"{name}/{shown}"))
+        except OSError as error:
+            self.problems += os_problem(error, name).problems
+
+
+def product_digest() -> str:
+    """Changes with our own code and theme, and with the libraries installed."""
+    total = sha256(sys.version.encode())
+    for root in dict.fromkeys([PACKAGE, THEME]):
+        for folder, folders, files in os.walk(root):
+            folders[:] = sorted(set(folders) - {"__pycache__"})
+            for name in sorted(files):
+                total.update(os.fsencode(name) + Path(folder, name).read_bytes())
+    for entry in filter(os.path.isdir, sys.path):
+        for library in sorted(Path(entry).glob("*.dist-info")):
+            total.update(os.fsencode(library.name))
+    return total.hexdigest()

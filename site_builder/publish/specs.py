@@ -1,0 +1,166 @@
+"""What is to be solved, as plain data that can key a job, made from what write-ups say."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from msgspec import Struct
+
+from site_builder.errors import InputError, Problem, did_you_mean, refuse
+from site_builder.options import MazeOptions, maze_options
+from site_builder.publish import addresses
+from site_builder.publish.jobs import Origin
+from site_builder.publish.sources import Source, Sources
+from site_builder.solvers import find_solver
+from site_builder.solvers.settings import parse_settings
+from site_builder.trace import Solver
+from site_builder.writeups.schema import Entries, MazeKeys, Recipe
+
+
+class MazeSpec(Struct, frozen=True):
+    """A file, a maze written out in a block, or a recipe."""
+
+    file: Source | None
+    text: str | None
+    recipe: Recipe | None
+    options: MazeOptions
+
+
+class RunSpec(Struct, frozen=True):
+    id: str
+    label: str
+    solver: str  # Empty for a solution from a file.
+    options: tuple[tuple[str, str], ...] = ()
+    file: Source | None = None  # That solution, or the code of a site's own solver.
+
+
+def maze_spec(keys: MazeKeys, file: Source | None = None, text: str | None = None) -> MazeSpec:
+    recipe = Recipe(keys.generate) if isinstance(keys.generate, str) else keys.generate
+    if recipe and (file or text):
+        cause = (
+            f"this generates a maze, but there is also {file.name if file else 'one given here'}"
+        )
+        raise refuse(cause, "keep one of the two", option="generate")
+    return MazeSpec(
+        file, text, recipe, maze_options(keys.start, keys.goal, keys.wall, keys.terrain)
+    )
+
+
+def release_date(solutions: str) -> date:
+    """The first day on which solutions are shown."""
+    word = solutions.strip().lower()
+    if word in ("shown", "hidden"):
+        return date.min if word == "shown" else date.max
+    try:
+        return date.fromisoformat(word if re.fullmatch(r"\d{4}-\d\d-\d\d", word) else "")
+    except ValueError:
+        remedy = "give hidden, shown, or a date such as 2027-03-01"
+        raise refuse(f"solutions cannot be `{solutions}`", remedy, option="solutions") from None
+
+
+def listed(names: str | list[str]) -> list[str]:
+    parts = names.split(",") if isinstance(names, str) else names
+    return [part.strip() for part in parts if part.strip()]
+
+
+class RunReader:
+    """Turns lists of solvers and of solutions into runs, adding mistakes to `problems`."""
+
+    def __init__(self, sources: Sources, problems: list[Problem]) -> None:
+        self.sources, self.problems = sources, problems
+        self.solvers: dict[str, Solver] = {}
+        self.files: dict[str, Source] = {}  # For each of the site's own solvers.
+
+    def solver_runs(
+        self,
+        entries: Entries | list[str],
+        origin: Origin,
+        key: str,
+        shared: Mapping[str, Any] = {},
+        existing: Mapping[str, RunSpec] = {},
+    ) -> list[RunSpec]:
+        """`all` stands for each solver not listed by name. `existing` runs can be named by id."""
+        runs: list[RunSpec | None] = []
+        for entry, here in _with_origins(entries, origin, key, "solver"):
+            try:
+                is_all = {k: v.lower() for k, v in entry.items()} == {"solver": "all"}
+                runs.append(
+                    None if is_all else self._solver_run({**shared, **entry}, existing, runs)
+                )
+            except InputError as error:
+                self.problems += here.problems(error)
+        taken = {addresses.folded(run.id) for run in runs if run}
+        rest = [self._solver_run({"solver": n}, {}, []) for n in self.solvers if n not in taken]
+        at = runs.index(None) if None in runs else None
+        return [run for run in (runs if at is None else [*runs[:at], *rest, *runs[at:]]) if run]
+
+    def _solver_run(
+        self, entry: dict[str, str], existing: Mapping[str, RunSpec], earlier: list[RunSpec | None]
+    ) -> RunSpec:
+        if "solver" not in entry:
+            raise refuse("this entry names no solver", "add `solver: NAME` to it")
+        name, given_id, label = entry.pop("solver"), entry.pop("id", ""), entry.pop("label", "")
+        base = existing.get(name)
+        if base and not base.solver:
+            if entry:
+                raise refuse(
+                    "a solution from a file takes no options", "remove them", option=min(entry)
+                )
+            return RunSpec(base.id, label or base.label, "", (), base.file)
+        solver = find_solver(base.solver if base else name, self.solvers)
+        options = dict(base.options if base else ()) | entry
+        parse_settings(solver, options)
+        run_id = _run_id(given_id, base.id if base else solver.name, label, earlier)
+        label = label or (base.label if base else solver.title)
+        return RunSpec(
+            run_id, label, solver.name, tuple(sorted(options.items())), self.files.get(solver.name)
+        )
+
+    def submissions(
+        self, entries: Entries, origin: Origin, earlier: list[RunSpec]
+    ) -> list[RunSpec]:
+        runs: list[RunSpec | None] = [*earlier]
+        for entry, here in _with_origins(entries, origin, "submissions", "file"):
+            try:
+                for key in entry.keys() - {"file", "id", "label"}:
+                    remedy = did_you_mean(key, ["file", "id", "label"])
+                    raise refuse(f"there is no key `{key}` here", remedy, option=key)
+                path = entry.get("file", "").replace("\\", "/")
+                name = posixpath.normpath(posixpath.join(posixpath.dirname(origin.file), path))
+                stem, label = addresses.stem(posixpath.basename(name)), entry.get("label", "")
+                file = self.sources.named(name)
+                run_id = _run_id(entry.get("id", ""), addresses.slug(stem), label, runs)
+                runs.append(RunSpec(run_id, label or stem, "", (), file))
+            except InputError as error:
+                self.problems += here.problems(error)
+        return [run for run in runs[len(earlier) :] if run]
+
+
+def _run_id(given: str, usual: str, label: str, earlier: list[RunSpec | None]) -> str:
+    taken = {*addresses.RESERVED_IDS, *(addresses.folded(run.id) for run in earlier if run)}
+    if not given and label and addresses.folded(usual) in taken:
+        usual = addresses.slug(label.replace("/", " ")).lower()
+    run_id = given or usual
+    if addresses.slug(run_id) != run_id or "/" in run_id:
+        raise refuse(f"id cannot be `{run_id}`", "use letters, digits and hyphens", option="id")
+    if addresses.folded(run_id) in taken:
+        cause = f"the name `{run_id}` is taken, by another run or by the maze's own pages"
+        raise refuse(cause, "give this run a `label` or an `id` of its own", option="id")
+    return run_id
+
+
+def _with_origins(
+    entries: Entries | list[str], origin: Origin, key: str, main: str
+) -> list[tuple[dict[str, str], Origin]]:
+    """Each entry as a mapping of text, with the lines of its own keys."""
+    found = []
+    for number, entry in enumerate(listed(entries) if isinstance(entries, str) else entries):
+        keys = {main: entry} if isinstance(entry, str) else entry
+        path = f"{key}.{number}"
+        line = origin.lines.get(path) or origin.lines.get(key) or origin.lines.get("", 1)
+        lines = {name: origin.lines.get(f"{path}.{name}", line) for name in keys}
+        text = {k: v if isinstance(v, str) else ",".join(v) for k, v in keys.items()}
+        found.append((text, Origin(origin.file, {**origin.lines, **lines, "": line})))
+    return found

@@ -1,0 +1,40 @@
+# Publishes this site on GitHub Pages. Once, in the repository's settings:
+#   Pages: set the source to "GitHub Actions".
+#   Secrets and variables, Actions, Variables: set MAZESITE_SOURCE to where you
+#   installed mazesite from, such as git+https://github.com/OWNER/mazesite
+name: Pages
+
+on:
+  push:
+    branches: [main]
+  schedule:
+    - cron: "10 0 * * *" # Daily, so that solutions appear on their release dates.
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  pages: write
+  id-token: write
+
+concurrency: pages
+
+jobs:
+  publish:
+    runs-on: ubuntu-latest
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: pip install "${MAZESITE_SOURCE:?set the repository variable MAZESITE_SOURCE}"
+        env:
+          MAZESITE_SOURCE: ${{ vars.MAZESITE_SOURCE }}
+      - run: mazesite build
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: output
+      - id: deploy
+        uses: actions/deploy-pages@v4

@@ -1,0 +1,60 @@
+"""Finds `$…$` and `$$…$$` in Markdown, and leaves a numbered placeholder for each."""
+
+import re
+from html import escape
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.inlinepatterns import InlineProcessor
+from markdown.preprocessors import Preprocessor
+from markdown.util import AtomicString
+
+# `$` is also our exit mark and a currency sign. So, as on GitHub, maths hugs its dollars;
+# it does not open with closing punctuation, nor close after opening punctuation or before a digit.
+_INLINE = r"(?<![\\$])\$(?![\s$)\].,;:!?'\"”’*_/])((?:\\.|[^\\$\x02])+?)(?<![\s(\"“‘/])\$(?![\d$])"
+_DISPLAY = r"(?<!\\)\$\$((?:\\.|[^\\$\x02])+?)\$\$"
+# Taken out before Markdown sees it, or a line of TeX that starts with `-` would become a list.
+_BLOCK = re.compile(r"^( *)\$\$((?:\\.|[^\\$\x02])+?)\$\$ *$", re.MULTILINE | re.DOTALL)
+
+
+class Maths(Extension):
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[tuple[str, bool]] = []  # TeX, and whether it is displayed.
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.ESCAPED_CHARS = [*md.ESCAPED_CHARS, "$"]
+        md.preprocessors.register(_Blocks(md, self), "maths", 22)  # After fences.
+        # After code spans, but before backslash escapes.
+        md.inlinePatterns.register(_Spans(_DISPLAY, self, True), "display-maths", 186)
+        md.inlinePatterns.register(_Spans(_INLINE, self, False), "inline-maths", 185)
+
+    def add(self, tex: str, is_displayed: bool) -> str:
+        self.found.append((tex, is_displayed))
+        return str(len(self.found) - 1)
+
+
+class _Spans(InlineProcessor):
+    def __init__(self, pattern: str, maths: Maths, is_displayed: bool) -> None:
+        super().__init__(pattern)
+        self.maths, self.is_displayed = maths, is_displayed
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
+        span = Element("span", {"data-maths": self.maths.add(m[1], self.is_displayed)})
+        span.text = AtomicString(m[1])
+        return span, m.start(), m.end()
+
+
+class _Blocks(Preprocessor):
+    def __init__(self, md: Markdown, maths: Maths) -> None:
+        super().__init__(md)
+        self.maths = maths
+
+    def run(self, lines: list[str]) -> list[str]:
+        def stash(match: re.Match[str]) -> str:
+            if len(match[1]) >= 4:  # It may be indented code.
+                return match[0]
+            span = f'<span data-maths="{self.maths.add(match[2], True)}">{escape(match[2])}</span>'
+            return match[1] + self.md.htmlStash.store(span)
+
+        return _BLOCK.sub(stash, "\n".join(lines)).split("\n")

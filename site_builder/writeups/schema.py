@@ -1,0 +1,56 @@
+"""The keys that front matter and `maze` blocks may have."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# A name, names separated by commas, or a list of names and of mappings with options.
+Entries = str | list[str | dict[str, str | list[str]]]
+
+
+class PageKeys(Struct, kw_only=True):
+    title: str = ""
+    description: str = ""
+    tags: str | list[str] = []
+    order: float | None = None
+    draft: bool = False
+
+
+class Recipe(Struct, forbid_unknown_fields=True, frozen=True):
+    algorithm: str
+    size: str = "10x10"
+    seed: int = 0
+    braid: float = 0
+
+
+class MazeKeys(Struct, kw_only=True):
+    start: str | list[str] | None = None
+    goal: str | list[str | list[str]] | None = None
+    wall: str | None = None
+    terrain: dict[str, str] = {}
+    generate: str | Recipe | None = None
+
+
+class RunKeys(Struct, kw_only=True):
+    solvers: Entries | None = None
+    submissions: Entries = []
+    frames: Literal["key", "all"] = "key"
+    solutions: str = "shown"
+
+
+class FigureKeys(Struct, kw_only=True):
+    maze: str | None = None
+    solver: Entries = []
+    show: Literal["gif", "player", "still", "filmstrip", "compare"] = "gif"
+    caption: str = ""
+
+
+class StyleKeys(Struct, kw_only=True, frozen=True):
+    size: int | None = None
+    pace: int | None = None
+    steps: str | None = None
+    step: int | None = None
+    max_frames: int = 300
+    theme: Literal["light", "dark"] = "light"
+    loop: bool = True
+    view: Literal["heat", "current"] = "heat"

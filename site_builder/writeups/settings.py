@@ -1,0 +1,127 @@
+"""YAML settings, checked key by key so that each mistake has its line."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+import msgspec
+import yaml
+
+from site_builder.errors import InputError, Problem, did_you_mean, refuse
+
+Keys = TypeVar("Keys", bound=msgspec.Struct)
+Lines = dict[str, int]  # The line of each key; `key.0` is that of a list's first item.
+
+_BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_MAX_VALUES = 20_000
+
+
+def split_front_matter(text: str, known: Iterable[str]) -> tuple[str, str]:
+    """The settings and the body, each with blank lines in place of what came before it."""
+    fenced = r"(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$"
+    if match := re.match(fenced, text, re.DOTALL | re.MULTILINE):
+        head, body = "\n" * match[1].count("\n") + match[2], text[match.end() :]
+        body = "\n" * match[0].count("\n") + body
+    else:
+        head, body = "", text
+    # Settings that were taken for prose could publish answers, so near misses are refused.
+    prose = re.sub(r"(?ms)^[ >]*(`{3,}|~{3,}).*?^[ >]*\1", lambda m: "\n" * m[0].count("\n"), body)
+    key = "(?:{})".format("|".join(known))
+    misplaced = (
+        rf"\A\s*(?:[-+–—]+[ \t]*\n\s*)?(?-i:{key})[ \t]*[:=]"
+        rf"|^[-+]{{3}}[ \t]*\n(?-i:{key})[ \t]*[:=]"
+        r"|^ {0,3}(?:solutions[ \t]*[:=]\W*(?:hidden|\d{4}-\d\d-\d\d)|draft[ \t]*[:=] *true)\W*?$"
+    )
+    if stray := re.search(misplaced, prose, re.MULTILINE | re.IGNORECASE):
+        raise refuse(
+            "this looks like front matter, but is not between two `---` lines at the very top",
+            "start the file with ---, then `key: value` lines, then ---",
+            line=prose.count("\n", 0, stray.end()) + 1,
+        )
+    return head, body
+
+
+def read_yaml(text: str) -> tuple[dict[str, Any], Lines]:
+    """A mapping whose scalars are all still text, so that `1:1` or `no` is not turned into more."""
+    lines: Lines = {}
+    budget = iter(range(_MAX_VALUES))  # Aliases can repeat a node without end.
+
+    def plain(node: yaml.Node, path: str = "") -> Any:
+        lines.setdefault(path, node.start_mark.line + 1)
+        if next(budget, None) is None or path.count(".") > 8:
+            raise refuse(
+                "these settings are too large or too deep", "simplify them", line=lines[path]
+            )
+        if isinstance(node, yaml.SequenceNode):
+            return [plain(item, f"{path}.{n}") for n, item in enumerate(node.value)]
+        if not isinstance(node, yaml.MappingNode):
+            return node.value
+        found = {}
+        for key, value in node.value:
+            name = str(key.value)
+            name = name if path == "terrain" else name.lower().replace("-", "_")
+            if name in found:
+                raise refuse(f"`{name}` is given twice", "keep one", line=key.start_mark.line + 1)
+            inner = f"{path}.{name}" if path else name
+            lines[inner] = key.start_mark.line + 1
+            found[name] = plain(value, inner)
+        return found
+
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark, why = getattr(error, "problem_mark", None), getattr(error, "problem", "unreadable")
+        remedy = 'write `key: value`, and put "quotes" round a value with : # % @ or * in it'
+        raise refuse(
+            f"this is not YAML: {why}", remedy, line=mark.line + 1 if mark else 1
+        ) from None
+    data = {} if root is None else plain(root)
+    if not isinstance(data, dict):
+        remedy = "write one `key: value` on each line, with a space after the colon"
+        raise refuse("these settings are not keys and values", remedy, line=lines[""])
+    return data, lines
+
+
+def take(kind: type[Keys], data: dict[str, Any], lines: Lines, problems: list[Problem]) -> Keys:
+    """Move the keys of one kind out of `data`. A bad value adds a problem and is left out."""
+    values = {}
+    for field in msgspec.structs.fields(kind):
+        if field.name in data:
+            try:
+                values[field.name] = _converted(field.name, data.pop(field.name), field.type)
+            except InputError as error:
+                (problem,) = error.problems
+                line = lines.get(field.name)
+                problems.append(Problem(problem.cause, problem.remedy, "", line, field.name))
+    return kind(**values)
+
+
+def _converted(name: str, value: Any, wanted: Any) -> Any:
+    if value == "" and name not in ("title", "description", "tags", "caption", "base_url"):
+        remedy = f'give it a value; `#` starts a comment, so quote it: {name}: "#"'
+        raise refuse(f"`{name}` is empty", remedy if name == "wall" else "give it a value")
+    is_choice = get_origin(wanted) is Literal
+    if isinstance(value, str) and (is_choice or wanted is bool):
+        value = value.lower() if is_choice else _BOOLEANS.get(value.lower(), value.lower())
+    try:
+        return msgspec.convert(value, wanted, strict=False)
+    except msgspec.ValidationError as error:
+        if is_choice:
+            raise refuse(
+                f"`{name}` cannot be `{value}`", did_you_mean(str(value), get_args(wanted))
+            ) from None
+        why = (
+            str(error).replace("`$.", f"`{name}.").replace("`$", f"`{name}").replace(" | null", "")
+        )
+        raise refuse(f"`{name}` cannot be `{value}`", why[0].lower() + why[1:]) from None
+
+
+def unknown_keys(left: Mapping[str, Any], known: Iterable[str], lines: Lines) -> list[Problem]:
+    return [
+        Problem(f"there is no key `{key}` here", did_you_mean(key, known), line=lines.get(key))
+        for key in left
+    ]
+
+
+def key_names(*kinds: type[msgspec.Struct]) -> list[str]:
+    return [name for kind in kinds for name in kind.__struct_fields__]
