@@ -5,15 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from math import gcd
 
-import numpy as np
-
 from site_builder.readers import marks
-from site_builder.readers.drawing import Codes, Drawing, End, encode, ring
+from site_builder.readers.drawing import Drawing, End, encode
 from site_builder.readers.limits import check_size
 from site_builder.readers.surroundings import SAMPLE, Line, spread
 from site_builder.readers.values import check_widths, from_separated
-
-SPACE = ord(" ")
 
 _VALUE = re.compile(r"[-+]?\d[\d.e+-]*|true|false|\S", re.IGNORECASE)
 
@@ -44,31 +40,52 @@ def _separator(sample: list[Line]) -> str:
     [(count, rows)] = Counter(len(row.text.split()) for row in sample).most_common(1)
     words = {word for row in sample for word in row.text.split(None, SAMPLE)[:SAMPLE]}
     # Where floor is a space as well, only the columns show which spaces separate.
-    floor_shows = (
-        sum(word.upper() not in marks.SYMBOLS - {"X", "-", "*", "@"} for word in words) > 1
-    )
+    floor_shows = sum(word.upper() not in marks.NEVER_CELLS for word in words) > 1
     spaced = count > 1 and rows >= 0.75 * len(sample) and all(map(_VALUE.fullmatch, words))
     return " " if spaced and floor_shows else ""
 
 
 def _characters(rows: list[Line], lines: list[str], keep_margin: bool) -> Drawing:
-    texts = [row.text.expandtabs().rstrip() for row in rows]
-    width = max(map(len, texts))
-    indent = min(len(text) - len(text.lstrip()) for text in texts)
-    stride = _stride([text[indent : indent + SAMPLE] for text in texts[:SAMPLE]])
-    texts = [text[indent::stride] for text in texts]
-    check_size(len(texts), max(map(len, texts)))
-    numbers = [row.number for row in rows]
-    cells, names = encode(texts, max(map(len, texts)))
-    # Only a drawing that has spaces among its symbols may have ragged rows.
-    spaces = keep_margin or any(" " in text.strip() or "$" in text for text in texts)
-    plain = set("".join(text[:SAMPLE] for text in texts).upper()) - marks.SYMBOLS - {" "}
-    if not spaces and len(plain) > 1:
-        check_widths([len(text.strip()) for text in texts], numbers)
-        check_widths([len(text) for text in texts], numbers)
-    if stride == 1 and (keep_margin or np.mean(ring(cells) != SPACE) < 0.6):
-        return _with_margin(cells, names, rows, lines, indent, width)
-    return Drawing(cells, names, lines=numbers)
+    inked = {row.number: row.text.expandtabs().rstrip() for row in rows}
+    width = max(map(len, inked.values()))
+    indent = min(len(text) - len(text.lstrip()) for text in inked.values())
+    stride = _stride([text[indent : indent + SAMPLE] for text in inked.values()][:SAMPLE])
+    texts = [text[indent::stride] for text in inked.values()]
+    cols = max(map(len, texts))
+    check_size(len(texts), cols)
+
+    plain = set("".join(text[:SAMPLE] for text in texts).upper()) - marks.NEVER_CELLS - {" "}
+    if len(plain) > 1 and not keep_margin and not any(" " in t.strip() or "$" in t for t in texts):
+        check_widths([len(text.strip()) for text in texts], list(inked))  # Space is no cell here.
+        check_widths([len(text) for text in texts], list(inked))
+        return Drawing(*encode(texts, cols), lines=list(inked))
+
+    numbers = _with_rows_of_spaces(inked, lines, width)
+    if stride == 1 and (keep_margin or _outline_share(texts, cols) < 0.6):
+        # With no outer wall, the spaces that square off a drawing are part of it.
+        cols = width + all(len(row.text) > width for row in rows)
+        indent = 0
+    else:
+        numbers = [number for number in numbers if rows[0].number <= number <= rows[-1].number]
+    check_size(len(numbers), cols)
+    texts = [inked.get(number, "")[indent::stride] for number in numbers]
+    return Drawing(*encode(texts, cols), lines=numbers)
+
+
+def _outline_share(texts: list[str], cols: int) -> float:
+    sides = (text[:1] + text[cols - 1 :] for text in texts[1:-1])
+    outline = "".join([texts[0], texts[-1], *sides]).replace(" ", "")
+    return len(outline) / (2 * cols + 2 * max(len(texts) - 2, 0))
+
+
+def _with_rows_of_spaces(inked: dict[int, str], lines: list[str], width: int) -> list[int]:
+    """The rows' line numbers, with those of blank lines among them that are as wide as they."""
+    first, last = min(inked), max(inked)
+    while first > 1 and not lines[first - 2].strip():
+        first -= 1
+    while last < len(lines) and not lines[last].strip():
+        last += 1
+    return [n for n in range(first, last + 1) if n in inked or lines[n - 1].count(" ") >= width]
 
 
 def _stride(texts: list[str]) -> int:
@@ -76,34 +93,3 @@ def _stride(texts: list[str]) -> int:
     stride = gcd(*{at for text in texts for at, symbol in enumerate(text) if symbol != " "})
     fullest = max(len(text.split()) for text in texts)
     return stride if 1 < stride <= 4 and fullest * stride >= 0.6 * max(map(len, texts)) > 2 else 1
-
-
-def _with_margin(
-    cells: Codes,
-    names: tuple[str, ...],
-    rows: list[Line],
-    lines: list[str],
-    indent: int,
-    width: int,
-) -> Drawing:
-    """With no outer wall, the spaces that square off a drawing are part of it."""
-
-    def blank_rows(numbers: range) -> list[int]:
-        found = []
-        for number in numbers:
-            if lines[number - 1].strip():
-                break
-            if lines[number - 1].count(" ") >= width:
-                found.append(number)
-        return found
-
-    numbers = blank_rows(range(rows[0].number - 1, 0, -1))[::-1]
-    places = []
-    for row in rows:
-        places.append(len(numbers))
-        numbers += [row.number, *blank_rows(range(row.number + 1, len(lines) + 1))]
-    padded = all(len(row.text) > width for row in rows)
-    check_size(len(numbers), width + padded)
-    whole = np.full((len(numbers), width + padded), SPACE, dtype=np.uint8)
-    whole[places, indent:width] = cells
-    return Drawing(whole, names, lines=numbers)

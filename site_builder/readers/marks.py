@@ -25,6 +25,7 @@ LONE_GOALS = "EGF$"
 SINGLE_GOALS = "TDX*>-"
 
 SYMBOLS = frozenset("".join(start + goal for start, goal in PAIRS))
+NEVER_CELLS = SYMBOLS - set("X@*+-")  # Those that are not also common for wall or floor.
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,20 @@ def _lines(used: ArrayLike) -> Places | None:
     return np.arange(places[0], places[-1] + 1, pitch) if 0 < pitch <= MAX_PITCH else None
 
 
+def _columns(uprights: Mask, ends: Mask) -> Places | None:
+    """The columns of posts. Where uprights are too few to show them, the ends of walls help."""
+    used = uprights.any(axis=0)
+    cols = _lines(used)
+    finer = _lines(used | ends.any(axis=0)) if cols is None or len(cols) < 5 else None
+    return finer if finer is not None and finer[1] - finer[0] > 1 else cols
+
+
+def _beside(walls: Mask) -> Mask:
+    """The places just before and after each level wall."""
+    padded = np.pad(walls, ((0, 0), (1, 1)))
+    return (padded[:, :-2] | padded[:, 2:]) & ~walls
+
+
 def _spans(grid: Codes | Mask, lines: Places, axis: int) -> Codes:
     """The greatest value between each line and the next, or on the line if they are adjacent."""
     steps = range(1, lines[1] - lines[0]) or range(1)
@@ -67,17 +81,12 @@ def _posts(text: Drawing, numbers: list[int]) -> Drawing | None:
     corner = text.symbol_at((first, int((text.cells[first] != SPACE).argmax())))
     posts = text.mask({corner} & POSTS)
     on_lines = sideways.any(axis=1) | (posts.any(axis=1) & ~upright.any(axis=1))
-    cols = _lines(upright.any(axis=0) | posts[first])
-    if cols is None:
-        return None
-    rows = _lines(on_lines | posts[:, cols[0]])
-    if rows is None or (text.mask("|").any() and 1 in (rows[1] - rows[0], cols[1] - cols[0])):
-        if posts.any() and cols[1] - cols[0] > 2:
-            raise refuse(
-                "the rows of walls in this drawing are not evenly spaced",
-                "alternate lines of walls and lines of rooms, with the posts one under another",
-                line=numbers[first],
-            )
+    is_ascii = "|" in text.counts
+    ends = _beside(sideways) if is_ascii else sideways & _beside(~sideways)
+    cols = _columns(np.vstack([upright, posts[first]]), ends)
+    rows = None if cols is None else _lines(on_lines | posts[:, cols[0]])
+    if rows is None or cols is None or (is_ascii and 1 in (rows[1] - rows[0], cols[1] - cols[0])):
+        _check_alignment(_lines(posts[first]), upright | posts, on_lines, numbers)
         return None  # Block walls that happen to be drawn with `+`, `-` and `|`.
     horizontal = _spans(text.mask(RIGHT)[rows], cols, 1) > 0
     vertical = _spans(text.mask(DOWN)[:, cols], rows, 0) > 0
@@ -92,11 +101,27 @@ def _posts(text: Drawing, numbers: list[int]) -> Drawing | None:
     return replace(drawing, custom=micromouse(cells)) if corner in "oO" else drawing
 
 
+def _check_alignment(
+    cols: Places | None, uprights: Mask, on_lines: Mask, numbers: list[int]
+) -> None:
+    """Refuse a drawing of wide rooms in which a line or two have slipped or gone missing."""
+    if cols is None or len(cols) < 3 or cols[1] - cols[0] < 3:
+        return
+    slipped = np.flatnonzero(np.delete(uprights, cols, axis=1).any(axis=1))
+    doubled = np.flatnonzero(on_lines[1:] == on_lines[:-1]) + 1
+    if 0 < len(slipped) + len(doubled) <= 2 + len(numbers) // 8:
+        raise refuse(
+            "this line does not fit the pattern of walls and rooms around it",
+            "alternate lines of walls and lines of rooms, with the posts one under another",
+            line=numbers[[*slipped, *doubled][0]],
+        )
+
+
 def _underscores(text: Drawing) -> Drawing | None:
     """Each line below the first is a row of rooms and the walls under them."""
     pipes, under = text.mask("|"), text.mask("_")
     with_pipes = np.flatnonzero(pipes.any(axis=1))
-    cols = _lines(pipes.any(axis=0))
+    cols = _columns(pipes, _beside(under))
     if cols is None or cols[1] - cols[0] < 2 or with_pipes[0] == 0:
         return None
     top = with_pipes[0] - 1

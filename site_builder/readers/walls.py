@@ -87,10 +87,15 @@ def _wall_of_two(drawing: Drawing, symbols: list[str], marks: Marks, stated: lis
     if trodden == {other} and not lecture:
         return usual
     joined, other_joined = (_largest_region_share(drawing.mask({s})) for s in (usual, other))
-    if joined >= 0.9 and (lecture or trodden == {usual} or joined > other_joined + 0.2):
-        if lecture or other != " ":
+    only_usual_joined = joined >= 0.9 and joined > other_joined + 0.2
+    if other == " ":
+        if lecture and joined >= 0.9:
             return other
-    elif other == " " or other_joined > joined + 0.1:
+        if not only_usual_joined:
+            return usual
+    elif only_usual_joined or (trodden == {usual} and joined >= other_joined):
+        return other
+    elif other_joined > joined + 0.1:
         return usual
     raise _unsettled(f"which of {quoted([usual, other])} is wall", (usual,))
 

@@ -1,0 +1,117 @@
+import json
+
+import pytest
+
+ROWS = ["#######", "#S..#.#", "#.#...#", "#.#.#E#", "#######"]
+CLEAN = "\n".join(ROWS) + "\n"
+WALLS = [[symbol == "#" for symbol in row] for row in ROWS]
+DIGITS = [[{"#": 1, ".": 0, "S": 2, "E": 3}[symbol] for symbol in row] for row in ROWS]
+
+
+def joined(separator, rows=ROWS, end="\n"):
+    return "".join(separator.join(map(str, row)) + end for row in rows)
+
+
+SAME_MAZE = {
+    "clean": CLEAN,
+    "windows": "\ufeff" + CLEAN.replace("\n", "\r\n") + "\x1a",
+    "lower case": CLEAN.lower(),
+    "double spaced": CLEAN.replace("\n", "\n\n"),
+    "trailing spaces": CLEAN.replace(".", " ").replace("\n", "   \n"),
+    "one stray space": CLEAN.replace(".", " ").replace("\n", " \n", 1),
+    "indented": "  " + CLEAN.replace(".", " ").replace("\n", "\n  "),
+    "title": "Week 3\n======\n\n" + CLEAN + "\nby Ann, 2024\n",
+    "title of the same width": "Maze 01\n" + CLEAN,
+    "non-Latin title": "迷宫 1\n" + CLEAN,
+    "comments": "# a small maze\n#\n" + CLEAN,
+    "banner": "############\n# Maze one #\n############\n\n" + CLEAN,
+    "fenced": f"```\n{CLEAN}```\n",
+    "size header": "5 7\n" + CLEAN,
+    "size on two lines": "5\n7\n" + joined("", DIGITS),
+    "headers above a matrix": "7 5\n1 1\n5 3\n" + joined(" ", DIGITS),
+    "spaced": joined(" "),
+    "spaced, with spaces for floor": joined(" ").replace(".", " "),
+    "commas": joined(","),
+    "commas and spaces": joined(", ", DIGITS),
+    "semicolons": joined(";", DIGITS, ";\n"),
+    "tabs": joined("\t"),
+    "spreadsheet": "My maze,,,,,,\n,,,,,,\n" + joined(",").replace(".", ""),
+    "quoted": joined(",", [[f'"{symbol}"' for symbol in row] for row in ROWS]),
+    "pandas": ",0,1,2,3,4,5,6\n" + joined(",", [[at, *row] for at, row in enumerate(DIGITS)]),
+    "savetxt": joined(" ", [[f"{value:.18e}" for value in row] for row in DIGITS]),
+    "zero is wall": joined("", DIGITS).translate(str.maketrans("01", "10")),
+    "blocks": CLEAN.replace("#", "█"),
+    "emoji": CLEAN.replace("#", "⬛\ufe0f").replace(".", "⬜"),
+    "letters": CLEAN.translate(str.maketrans("#.SE", "XOAB")),
+    "json": json.dumps(DIGITS),
+    "indented json": json.dumps(DIGITS, indent=2),
+    "json strings": json.dumps(ROWS),
+    "json object": json.dumps({"name": "one", "level": {"grid": DIGITS}}),
+    "python": "maze = [  # rows\n" + "".join(f"  {row},  # a row\n" for row in DIGITS) + "]\n",
+    "python symbols": repr([list(row) for row in ROWS]),
+    "java": "int[][] maze = " + str(DIGITS).replace("[", "{").replace("]", "}") + ";",
+    "numpy's print": str(DIGITS).replace("], ", "]\n ").replace(",", ""),
+}
+
+
+@pytest.mark.parametrize("text", SAME_MAZE.values(), ids=SAME_MAZE)
+def test_one_maze_however_it_is_typed(read, text):
+    maze = read(text)
+    assert (maze.walls.tolist(), maze.start, maze.goals) == (WALLS, (1, 1), ((3, 5),))
+
+
+def test_the_source_and_the_reading_are_kept(read):
+    maze = read("%%%%%\r\n%PG.%\r\n%%%%%\r\n")
+    assert maze.source == "%%%%%\n%PG.%\n%%%%%\n"
+    assert maze.reading == "`%` is wall, start from `P`, goal from `.`"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("Title\n" + CLEAN.replace("#.#...#", "#.#..#"), 4, "6 cells"),
+        (CLEAN.replace("#.#...#", " #.#...#"), 3, "out of line"),
+        (joined(",", DIGITS)[:-3], 5, "6 cells"),
+        (joined(" ", DIGITS)[2:], 1, "6 cells"),
+        (CLEAN + "\n" + CLEAN, 7, "second maze"),
+        (CLEAN + "Level two\n" + CLEAN, 7, "second maze"),
+        ('{"maze": [[1, 0, 1],\n[1, 0 1]]}', 2, "not valid JSON"),
+        ("[[1, 0, 1],\n[1, 0, 1]", None, "brackets"),
+        ("", None, "no maze"),
+        ("Only words here.\n", None, "no maze"),
+        (b"##\n\xe9#\n", 2, "UTF-8"),
+    ],
+)
+def test_a_broken_file_is_refused_with_its_line(refusal, text, line, cause):
+    [problem] = refusal(text).problems
+    assert problem.line == line
+    assert cause in problem.cause
+
+
+def test_a_row_of_spaces_is_a_corridor(read):
+    maze = read("#####\n     \n#####\n")
+    assert (maze.rows, maze.start, maze.goals) == (3, (1, 0), ((1, 4),))
+
+
+def test_padding_is_floor_only_without_an_outer_wall(read):
+    assert read("S *   \n  *  E\n  *** \n      \n".replace("\n", " \n")).walls.shape == (4, 7)
+    assert read("## ##  \n#   #  \n## ##  \n").walls.shape == (3, 5)
+
+
+def test_labels_beside_gaps_outrank_reading_order(read):
+    maze = read("        #####\n        #     <--END\n        # ###\nSTART->     #\n        #####")
+    assert (maze.cols, maze.start, maze.goals) == (5, (3, 0), ((1, 4),))
+
+
+def test_moving_ai_terrain_letters_are_not_marks(read, refusal):
+    text = "type octile\nheight 2\nwidth 4\nmap\n.GT@\nS.WO\n"
+    assert read(text, start="0,0", goal="1,1").walls.tolist() == [[0, 0, 1, 1], [0, 0, 1, 1]]
+    assert "where the start is" in str(refusal(text))
+    assert "header says 3×4" in str(refusal(text.replace("2", "3")))
+
+
+def test_json_positions_are_taken_only_where_their_order_is_plain(read, refusal):
+    grid = [[0, 0, 0, 0], [0, 1, 1, 0], [0, 0, 0, 0]]
+    maze = read(json.dumps({"maze": grid, "start": {"x": 1, "y": 0}, "end": [2, 3]}))
+    assert (maze.start, maze.goals) == ((0, 1), ((2, 3),))
+    assert "row,col or x,y" in str(refusal(json.dumps({"maze": grid, "start": [0, 2]}), wall="1"))

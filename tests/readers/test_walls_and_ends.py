@@ -1,0 +1,81 @@
+import pytest
+
+ROOM = "#####\n#{} {}#\n#####\n"
+TWO_GAPS = "#.###\n#....\n#####\n"
+
+
+@pytest.mark.parametrize("pair", ["SE", "SG", "SF", "AB", "^E", "23", "RC", "@$", "+-", "SX", "se"])
+def test_mark_pairs(read, pair):
+    maze = read(ROOM.format(*pair[::-1]))
+    assert (maze.start, maze.goals) == ((1, 3), ((1, 1),))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "start", "goals"),
+    [
+        (TWO_GAPS, {}, (0, 1), [(1, 4)]),
+        (TWO_GAPS, {"start": "1,4"}, (1, 4), [(0, 1)]),
+        (TWO_GAPS, {"goal": "0,1"}, (1, 4), [(0, 1)]),
+        (TWO_GAPS, {"goal": "edge"}, (0, 1), [(1, 4)]),
+        (TWO_GAPS, {"start": "1,2", "goal": "edge"}, (1, 2), [(0, 1), (1, 4)]),
+        (TWO_GAPS, {"start": "1,2", "goal": "1,2"}, (1, 2), [(1, 2)]),
+        ("#.###\n#..F#\n#####\n", {}, (0, 1), [(1, 3)]),
+        ("#.###\n#..S#\n#####\n", {}, (1, 3), [(0, 1)]),
+        ("#.###\n#...#\n#####\n", {"goal": "edge"}, (0, 1), []),
+        ("#####\n#GSG#\n#####\n", {}, (1, 2), [(1, 1), (1, 3)]),
+        ("---\n@@-\n---\n", {}, (0, 0), [(2, 2)]),
+        (ROOM.format("S", "E"), {"start": "1,2"}, (1, 2), [(1, 3)]),
+    ],
+)
+def test_endpoints(read, text, options, start, goals):
+    maze = read(text, **options)
+    assert (maze.start, list(maze.goals)) == (start, goals)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "wall"),
+    [
+        ("z###\n#  #\n## #\n   ##$\n", {}, "space"),
+        ("####\n#  #\n## #\n   ###$\n", {"start": "0,0"}, "space"),
+        ("S....\n..#..\n....E\n", {}, "`#`"),
+        ("20000\n00100\n00000\n00003\n", {}, "`1`"),
+        ("21100\n00100\n00111\n11003\n", {}, "`0`"),
+        ("11100\n00100\n00111\n11001\n", {"start": "0,0", "goal": "3,4"}, "`0`"),
+        ("255 255 255\n0 0 0\n255 255 255\n", {"wall": "255"}, "`255`"),
+        ("#####\n#S@E#\n#####\n", {"wall": "#@"}, "`#` and `@`"),
+    ],
+)
+def test_the_wall_symbol(read, text, options, wall):
+    assert read(text, **options).reading.startswith(wall)
+
+
+def test_terrain_is_floor_with_a_cost(read):
+    maze = read("######\n#S~W.#\n#WWWE#\n######\n", terrain={"~": 5, "W": 2.5})
+    assert maze.costs[1].tolist() == [1, 1, 5, 2.5, 1, 1]
+    assert maze.walls[1].tolist() == [1, 0, 0, 0, 0, 1]
+    assert read(ROOM.format("S", "E"), terrain={"~": 5}).costs is None
+
+
+def test_both_missing_ends_are_reported_with_both_spellings(refusal):
+    start, goal = refusal(ROOM.format(" ", " ")).problems
+    assert "`start: ROW,COL`" in start.remedy
+    assert "`--start ROW,COL`" in start.remedy
+    assert "`--goal ROW,COL`" in goal.remedy
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "at_fault", "words"),
+    [
+        (TWO_GAPS, {"start": "0,0", "goal": "9,9"}, ["start", "goal"], "inside a wall"),
+        (TWO_GAPS, {"wall": "%"}, ["wall"], "not in the maze"),
+        (TWO_GAPS, {"wall": "#", "terrain": {"#": 2}}, ["terrain"], "both wall and terrain"),
+        ("######\n#SS E#\n######\n", {}, [""], "both 1,1 and 1,2"),
+        ("######\n#SG E#\n######\n", {}, [""], "could be any of"),
+        ("#.#.#\n#....\n#####\n", {}, ["", ""], "does not say"),
+        ("#########\n#S.WWW.E#\n#.......#\n#########\n", {}, [""], "whether `W` is wall"),
+    ],
+)
+def test_refusals_name_the_option_at_fault(refusal, text, options, at_fault, words):
+    error = refusal(text, **options)
+    assert [problem.option for problem in error.problems] == at_fault
+    assert words in str(error)
