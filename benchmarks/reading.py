@@ -42,6 +42,4 @@ def rows() -> Iterator[tuple[str, str, float, float]]:
 
 if __name__ == "__main__":
     for job, _, ours, theirs in rows():
-        print(
-            f"{job}: {ours * 1000:.0f} ms, {ours / theirs:.1f} times Pillow's {theirs * 1000:.0f} ms"
-        )
+        print(f"{job}: {ours * 1000:.0f} ms; Pillow {theirs * 1000:.0f} ms")

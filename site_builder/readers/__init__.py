@@ -1,4 +1,7 @@
-"""Bytes or arrays to a `Maze`. Content picks the reader, and `settle` finishes for all of them."""
+"""Bytes or arrays to a `Maze`. Content picks the reader, and `settle` finishes for all of them.
+
+Each family is imported only once the content hints at it, so that a small grid is solved quickly.
+"""
 
 from dataclasses import replace
 
@@ -6,17 +9,12 @@ from site_builder.errors import InputError
 from site_builder.files import decode
 from site_builder.maze import Maze
 from site_builder.options import MazeOptions
-from site_builder.readers.arrays import NPY_MAGIC, from_rows, read_npy
 from site_builder.readers.declared import read_declared
 from site_builder.readers.drawing import Drawing
 from site_builder.readers.grids import read_grid
-from site_builder.readers.labels import labels_to_marks
 from site_builder.readers.limits import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, check_count
-from site_builder.readers.nested import read_nested
 from site_builder.readers.settle import settle
 from site_builder.readers.surroundings import find_rows
-from site_builder.readers.thin_walls import read_thin_walls
-from site_builder.readers.wall_tables import is_maz, read_maz, read_table
 
 __all__ = ["MAX_BYTES", "read_array", "read_bytes"]
 
@@ -27,38 +25,67 @@ def read_bytes(data: bytes, name: str, options: MazeOptions) -> Maze:
     """The maze in a file's content. `name` is only for messages."""
     try:
         check_count(len(data), MAX_BYTES, "bytes")
-        if data.startswith(NPY_MAGIC):
-            return settle(read_npy(data), options)
-        if data.startswith(_PICTURE_MAGIC) or (data[:2], data[6:10]) == (b"BM", bytes(4)):
-            from site_builder.readers.pictures import read_picture
-
-            return settle(read_picture(data, options), replace(options, wall=None, terrain=()))
-        if is_maz(data):
-            return settle(read_maz(data), options)
-        text = decode(data, name)
-        return settle(_read_text(text, options), options, text)
+        return _read(data, name, options)
     except InputError as error:
         raise error.at(name) from None
 
 
 def read_array(rows: object, options: MazeOptions) -> Maze:
     """The maze in a NumPy array, a list of lists or a list of strings."""
+    from site_builder.readers.arrays import from_rows
+
     return settle(from_rows(rows), options)
 
 
-def _read_text(text: str, options: MazeOptions) -> Drawing:
+def _read(data: bytes, name: str, options: MazeOptions) -> Maze:
+    if data.startswith(b"\x93NUMPY"):
+        from site_builder.readers.arrays import read_npy
+
+        return settle(read_npy(data), options)
+    if data.startswith(_PICTURE_MAGIC) or (data[:2], data[6:10]) == (b"BM", bytes(4)):
+        from site_builder.readers.pictures import read_picture
+
+        return settle(read_picture(data, options), replace(options, wall=None, terrain=()))
+    if data[:1024].strip() and max(data[:1024]) < 16:  # Four bits a room, and not just line ends.
+        from site_builder.readers.wall_tables import read_maz
+
+        return settle(read_maz(data), options)
+    text = decode(data, name)
     # Word processors, emoji keyboards and DOS add characters that nobody can see.
-    text = text.replace("\xa0", " ").replace("\ufe0f", "").replace("\x1a", "")
-    if drawing := read_table(text) or read_nested(text):
-        return drawing
+    visible = text.replace("\xa0", " ").replace("\ufe0f", "").replace("\x1a", "")
+    return settle(_read_data(visible) or _read_drawn(visible, options), options, text)
+
+
+def _read_data(text: str) -> Drawing | None:
+    """Text that a program would parse."""
+    if "1" in text:
+        from site_builder.readers.wall_tables import read_table
+
+        if drawing := read_table(text):
+            return drawing
+    if any(opening in text for opening in "[({\"'"):
+        from site_builder.readers.nested import read_nested
+
+        return read_nested(text)
+    return None
+
+
+def _read_drawn(text: str, options: MazeOptions) -> Drawing:
+    """Text that looks like its maze."""
     check_count(text.count("\n"), MAX_LINES, "lines")
     lines = text.split("\n")
     check_count(max(map(len, lines)), MAX_LINE_LENGTH, "characters in a line")
     if drawing := read_declared(text):
         return drawing
-    lines = labels_to_marks(lines)
+    if "<" in text or ">" in text:
+        from site_builder.readers.labels import labels_to_marks
+
+        lines = labels_to_marks(lines)
     rows = find_rows(lines)
     # Naming the wall characters asks for a cell for each character.
-    if options.wall is None and (drawing := read_thin_walls(rows)):
-        return drawing
+    if options.wall is None and ("|" in text or not text.isascii()):
+        from site_builder.readers.thin_walls import read_thin_walls
+
+        if drawing := read_thin_walls(rows):
+            return drawing
     return read_grid(rows, lines, keep_margin=" " in (options.wall or ""))

@@ -13,8 +13,6 @@ from site_builder.readers.drawing import Drawing, encode
 from site_builder.readers.limits import check_size
 from site_builder.readers.values import check_widths, from_values
 
-NPY_MAGIC = b"\x93NUMPY"
-
 _NUMBERS = tuple(map(str, range(256)))
 
 

@@ -74,12 +74,15 @@ class Drawing:
 def encode(rows: Sequence[str], width: int) -> tuple[Codes, tuple[str, ...]]:
     """Rows of characters, cut or padded with spaces to one width, as codes and their names."""
     text = "".join(row[:width].ljust(width) for row in rows)
-    others = [] if text.isascii() else sorted(set(text).difference(ASCII))
-    check_count(len(others), MAX_SYMBOLS, "different symbols")
-    for code, symbol in enumerate(others, len(ASCII)):  # In order, so no code is replaced again.
-        text = text.replace(symbol, chr(code))
-    cells = np.frombuffer(text.encode("latin-1"), dtype=np.uint8).reshape(len(rows), width)
-    return cells, (*ASCII, *others)
+    shape = len(rows), width
+    if text.isascii():
+        return np.frombuffer(text.encode(), dtype=np.uint8).reshape(shape), ASCII
+    wide = np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4")
+    used = np.arange(max(int(wide.max()) + 1, len(ASCII))) < len(ASCII)
+    used[wide] = True
+    names = tuple(map(chr, np.flatnonzero(used)))
+    check_count(len(names) - len(ASCII), MAX_SYMBOLS, "different symbols")
+    return (used.cumsum() - 1).astype(np.uint8)[wide].reshape(shape), names
 
 
 def ring(grid: NDArray[Any]) -> NDArray[Any]:

@@ -11,15 +11,27 @@ from site_builder.readers.limits import check_size
 from site_builder.readers.surroundings import SAMPLE, Line, spread
 from site_builder.readers.values import check_widths, from_separated
 
+_ROW_NUMBER = re.compile(r" *(\d{1,4}):? (?! *\d)")
 _VALUE = re.compile(r"[-+]?\d[\d.e+-]*|true|false|\S", re.IGNORECASE)
 
 
 def read_grid(rows: list[Line], lines: list[str], keep_margin: bool) -> Drawing:
     """`lines` is the whole file, where a line of nothing but spaces may be a row too."""
+    rows = _without_row_numbers(rows)
     if separator := _separator(spread(rows)):
         texts, numbers = [row.text for row in rows], [row.number for row in rows]
         return _with_custom(from_separated(texts, separator, numbers))
     return _with_custom(_characters(rows, lines, keep_margin))
+
+
+def _without_row_numbers(rows: list[Line]) -> list[Line]:
+    """Rows without a column of numbers such as `0 `, `1 `, `2 ` in front of them."""
+    labels = [label for row in rows if (label := _ROW_NUMBER.match(row.text))]
+    numbers = [int(label[1]) for label in labels]
+    if len(rows) < 3 or numbers not in (list(range(len(rows))), list(range(1, len(rows) + 1))):
+        return rows
+    cut = max(label.end() for label in labels)
+    return [Line(row.number, row.text[cut:], row.text[cut:].strip()) for row in rows]
 
 
 def _with_custom(drawing: Drawing) -> Drawing:

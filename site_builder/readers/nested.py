@@ -9,12 +9,14 @@ from site_builder.errors import InputError, refuse
 from site_builder.options import MAX_SIDE
 from site_builder.readers.arrays import from_rows
 from site_builder.readers.drawing import Drawing, End, points
-from site_builder.readers.limits import MAX_NESTING, check_count, check_size
-from site_builder.readers.values import from_separated
+from site_builder.readers.limits import MAX_NESTING, check_count
+from site_builder.readers.values import from_separated, symbol_for
 
 GRID_KEYS = ("maze", "grid", "map", "layout", "board", "matrix", "cells", "rows", "data", "walls")
 START_KEYS = ("start", "entrance", "entry", "source")
 GOAL_KEYS = ("goal", "end", "exit", "finish", "target", "destination")
+
+_HEAD = 20_000  # A list that is the maze begins within so many characters.
 
 # The lists are matched as text, which needs neither a parser's memory nor its recursion.
 _GAP = r"(?:[\s,]++|(?:#|//)[^\n]*+)*+"
@@ -22,16 +24,17 @@ _LIST = r"[\[({]([^\[\](){}]++)[\])}]"
 _STRING = r"""(?:"([^"\n]*+)"|'([^'\n]*+)')"""
 _ROWS = re.compile(rf"[\[({{]{_GAP}((?:{_LIST}{_GAP})++|(?:{_STRING}{_GAP}){{2,}}+)[\])}}]")
 _ROW = re.compile(rf"(?:{_LIST}|{_STRING}){_GAP}")
+_BARE_ROWS = re.compile(rf"(?:\s*+(?:{_LIST}|{_STRING}),?[ \t]*+(?:\n|$)){{2,}}+\s*+")
 _OBJECT = re.compile(r'(?:^|=) *(\{)\s*"[^"\n]*"\s*:', re.MULTILINE)
 _OPENING = re.compile(r"""[\[({]\s*+(?:(?:#|//) [^\n]*+\s*+)?(?:[\[({]\s*+[-\w"']|["'])""")
 
 
 def read_nested(text: str) -> Drawing | None:
-    if not any(bracket in text for bracket in "[({"):
-        return None
-    if found := _OBJECT.search(text, 0, 2000):
+    if _BARE_ROWS.fullmatch(text):
+        text = f"[{text}]"
+    if found := _OBJECT.search(text, 0, _HEAD):
         return _read_object(text, found.start(1))
-    if not _OPENING.search(text):
+    if not _OPENING.search(text, 0, _HEAD):
         return None
     check_count(sum(map(text.count, "[({")), 16 * MAX_SIDE, "lists")
     lists = sorted(_ROWS.finditer(text), key=lambda found: -len(found[0]))
@@ -42,7 +45,7 @@ def read_nested(text: str) -> Drawing | None:
     if len(lists) > 1 and len(lists[1][0]) > len(lists[0][0]) / 3:
         raise _several()
     rows = list(_ROW.finditer(text, *lists[0].span(1)))
-    check_size(len(rows), 1)
+    check_count(len(rows), MAX_SIDE, "rows")
     lines = [text.count("\n", 0, rows[0].start()) + 1]
     for row in rows[:-1]:
         lines.append(lines[-1] + row[0].count("\n"))
@@ -97,7 +100,7 @@ def _stated(drawing: Drawing, holder: dict[str, Any], keys: tuple[str, ...]) -> 
     key = next((key for key in keys if key in holder), None)
     if key is None:
         return None
-    match holder[key]:
+    match _whole_numbers(holder[key]):
         case {"row": int(row), "col": int(col)} | {"row": int(row), "column": int(col)}:
             pass
         case {"y": int(row), "x": int(col)}:
@@ -111,6 +114,18 @@ def _stated(drawing: Drawing, holder: dict[str, Any], keys: tuple[str, ...]) -> 
         case _:
             return End((), f"the key `{key}` is not one position")
     return End(((row, col),), f"from the key `{key}`")
+
+
+def _whole_numbers(position: Any) -> Any:
+    """A position in which `2.0` and `"2"` have become 2."""
+
+    def whole(part: object) -> object:
+        text = symbol_for(part)
+        return int(text) if text.isdecimal() else part
+
+    if isinstance(position, dict):
+        return {key.lower(): whole(part) for key, part in position.items()}
+    return list(map(whole, position)) if isinstance(position, list) else position
 
 
 def _several() -> InputError:

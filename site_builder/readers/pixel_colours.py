@@ -25,8 +25,9 @@ def separate(picture: Image.Image) -> Layers:
     if picture.mode.startswith("I"):
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:
-        paper = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(paper, picture.convert("RGBA"))
+        layer = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+        picture = Image.new("RGB", layer.size, "white")
+        picture.paste(layer, mask=layer)
     grey = np.asarray(picture.convert("L"))
     paint = green = red = np.zeros(grey.shape, dtype=bool)
     if picture.mode not in ("1", "L"):

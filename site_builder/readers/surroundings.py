@@ -46,6 +46,10 @@ def find_rows(lines: list[str]) -> list[Line]:
     for block in blocks:
         if block is not rows and _is_more_maze(block, rows, alphabet):
             raise _two_parts(max(block[0].number, rows[0].number))
+    for line in inked:
+        beside = line.number in (rows[0].number - 1, rows[-1].number + 1)
+        if beside and _begins_like_a_row(line, rows[len(rows) // 2], alphabet):
+            raise _two_parts(line.number)
     if len(rows) > 5 and rows[2].number - rows[0].number == 2 and _is_solid(rows[0], rows[-1]):
         for above, below in pairwise(rows[2:-2]):
             if below.number - above.number > 1 and _is_solid(above, below):
@@ -138,6 +142,13 @@ def _is_more_maze(block: list[Line], rows: list[Line], alphabet: set[str]) -> bo
     alike = {line.ink for line in block if len(line.ink) > 2 and set(line.symbols) <= known}
     touches = 2 in (block[0].number - rows[-1].number, rows[0].number - block[-1].number)
     return len(alike) >= (2 if touches and len(rows[0].ink) in map(len, alike) else 3)
+
+
+def _begins_like_a_row(line: Line, row: Line, alphabet: set[str]) -> bool:
+    """Whether a line that was set aside is a row of the maze with a remark after it."""
+    start = line.ink[: len(row.ink)]
+    drawn = set(start) <= alphabet | marks.SYMBOLS | {" ", ","}
+    return len(line.ink) > len(start) > 3 and len(set(start)) > 1 and drawn
 
 
 def _two_parts(line: int) -> InputError:

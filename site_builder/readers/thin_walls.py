@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,12 +40,25 @@ def read_thin_walls(rows: list[Line]) -> Drawing | None:
     symbols = set(sample)
     if not (symbols & UPRIGHT and symbols & SIDEWAYS) or sum(map(sample.count, BLOCKS)) > 1:
         return None
+    rows = _with_empty_wall_lines(rows)
     width = max(len(row.text.rstrip()) for row in rows)
     check_count(len(rows) * width, 3 * MAX_SIDE**2, "characters of drawing")
     text = Drawing(*encode([row.text for row in rows], width))
     if "_" in symbols and symbols.isdisjoint("-+") and "|" in symbols:
         return _underscores(text)
     return _posts(text, [row.number for row in rows])
+
+
+def _with_empty_wall_lines(rows: list[Line]) -> list[Line]:
+    """Where no posts are drawn, a line between two rows of rooms may be blank and still count."""
+    if "-" not in rows[0].ink or rows[0].ink[0] in POSTS or rows[0].ink[0] == "|":
+        return rows
+    whole = rows[:1]
+    for above, below in pairwise(rows):
+        if below.number - above.number > 1 and "-" not in above.ink + below.ink:
+            whole.append(Line(above.number + 1, "", ""))
+        whole.append(below)
+    return whole
 
 
 def _lines(used: ArrayLike) -> Places | None:
@@ -80,10 +94,11 @@ def _posts(text: Drawing, numbers: list[int]) -> Drawing | None:
     first = int(sideways.any(axis=1).argmax())
     corner = text.symbol_at((first, int((text.cells[first] != SPACE).argmax())))
     posts = text.mask({corner} & POSTS)
-    on_lines = sideways.any(axis=1) | (posts.any(axis=1) & ~upright.any(axis=1))
+    on_lines = sideways.any(axis=1) | (posts.any(axis=1) & (~upright.any(axis=1) | (corner == "+")))
+    on_lines |= (text.cells == SPACE).all(axis=1)
     is_ascii = "|" in text.counts
     ends = _beside(sideways) if is_ascii else sideways & _beside(~sideways)
-    cols = _columns(np.vstack([upright, posts[first]]), ends)
+    cols = _columns(np.vstack([upright, posts if corner == "+" else posts[first]]), ends)
     rows = None if cols is None else _lines(on_lines | posts[:, cols[0]])
     if rows is None or cols is None or (is_ascii and 1 in (rows[1] - rows[0], cols[1] - cols[0])):
         _check_alignment(_lines(posts[first]), upright | posts, on_lines, numbers)
@@ -129,7 +144,8 @@ def _underscores(text: Drawing) -> Drawing | None:
     horizontal = _spans(under[top:bottom], cols, 1) > 0
     vertical = pipes[top + 1 : bottom, cols]
     loose = _spans(np.where(text.mask("|_ ."), np.uint8(0), text.cells)[top:bottom], cols, 1)
-    if len(vertical) > 3 and not horizontal[1::2].any():  # Rooms two lines high.
+    paired = len(vertical) > 4 and np.array_equal(vertical[::2], vertical[1::2])
+    if paired and not horizontal[1::2].any():  # Rooms two lines high.
         horizontal, vertical = horizontal[::2], vertical[1::2]
         loose = np.vstack([loose[:1], np.maximum(loose[1:-1:2], loose[2::2])])
     cells = blocks(horizontal, vertical)

@@ -18,16 +18,13 @@ SIDES = "NESW"
 _HEAD = 2000  # Characters that are enough to recognise a table.
 _NUM_ROWS = re.compile(r"^(?:[ \t]*\d+[ \t,;]+\d+(?:[ \t,;]+[01]){4}[ \t,;]*(?:\n\s*|$)){4}", re.M)
 _PYAMAZE_HEADER = re.compile(r"cell" + r'[\s",;]+([NESW])' * 4, re.IGNORECASE)
-_NOT_A_ROW = re.compile(r"[^\d\s,;\"()]")
+_ROWS = re.compile(r"\s*+(?:\d{1,9}[ \t]+\d{1,9}(?:[ \t]+[01]){4}[ \t]*\n\s*+)++", re.ASCII)
+_MORE_ROWS = re.compile(r"^[ \t]*+\d++[ \t]++\d", re.MULTILINE)
 _TO_SPACES = str.maketrans(',;"()', "     ")
 
 
-def is_maz(data: bytes) -> bool:
-    """A byte for each room, with a bit for each wall. Blank text has such bytes too."""
-    return bool(data.strip()) and max(data[:_HEAD]) < 16
-
-
 def read_maz(data: bytes) -> Drawing:
+    """A byte for each room, with a bit for each wall."""
     side = math.isqrt(len(data))
     if side * side != len(data) or side not in MICROMOUSE_SIDES:
         raise refuse(
@@ -58,20 +55,16 @@ def read_table(text: str) -> Drawing | None:
 
 def _numbers(text: str, start: int) -> NDArray[np.int64]:
     """The table's rows: two coordinates and four sides each. Words may follow it."""
-    words = _NOT_A_ROW.search(text, start)
-    stop = text.rfind("\n", start, words.start()) + 1 if words else len(text)
-    table = text[start:stop].translate(_TO_SPACES)
-    try:
-        if table.strip():
-            rows = np.loadtxt(table.split("\n"), dtype=np.int64, ndmin=2)
-            if rows.shape[1] == 6 and rows[:, 2:].max() <= 1:
-                return rows
-    except ValueError:
-        pass
-    raise refuse(
-        "a line of this wall table is not two coordinates and four sides",
-        "give each room one line, with 0 or 1 for each side",
-    )
+    table = text[start:].translate(_TO_SPACES).replace(".0", "") + "\n"
+    rows = _ROWS.match(table)
+    stop = rows.end() if rows else 0
+    if not rows or _MORE_ROWS.search(table, stop):
+        raise refuse(
+            "this line of the wall table is not two coordinates and four sides",
+            "give each room one line, with 0 or 1 for each side",
+            line=text.count("\n", 0, start) + table.count("\n", 0, stop) + 1,
+        )
+    return np.fromstring(table[:stop], dtype=np.int64, sep=" ").reshape(-1, 6)
 
 
 def _rooms(rows: NDArray[np.int64], first: int) -> Mask:

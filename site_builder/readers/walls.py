@@ -36,12 +36,19 @@ def choose_walls(drawing: Drawing, options: MazeOptions) -> tuple[str, ...]:
         walls = (_wall_of_two(drawing, symbols, marks, _stated_points(drawing, options)),)
     else:
         walls = tuple(s for s in symbols if _likelihood(s) < _likelihood("?"))[:1]
-    floor = [symbol for symbol in symbols if symbol not in walls]
-    for symbol in floor[1:]:
-        if symbol not in TRAILS and drawing.counts[symbol] > (1 if symbol in SOLID else 2):
+    walls += tuple(s for s in symbols if s not in walls and s.swapcase() in walls)
+    for symbol in [symbol for symbol in symbols if symbol not in walls][1:]:
+        if _is_doubtful(symbol, drawing.counts[symbol]):
             line = drawing.line_of(points(drawing.mask({symbol}))[0])
             raise _unsettled(f"whether {quoted([symbol])} is wall or floor", walls, line)
     return walls
+
+
+def _is_doubtful(symbol: str, count: int) -> bool:
+    """One or two of a symbol are things lying on the floor, unless it is a word such as `nan`."""
+    if len(symbol) > 1 and not symbol.lstrip("-").isdigit():
+        return True
+    return symbol not in TRAILS and count > (1 if symbol in SOLID else 2)
 
 
 def _given(drawing: Drawing, wall: str, terrain: Collection[str]) -> tuple[str, ...]:
@@ -62,7 +69,8 @@ def _given(drawing: Drawing, wall: str, terrain: Collection[str]) -> tuple[str, 
 
 def _is_lecture(drawing: Drawing) -> bool:
     """Whether only the lecture's notation is used, in which `#` is path."""
-    return drawing.counts.keys() <= set("# .zZ$")
+    symbols = drawing.counts.keys()
+    return symbols <= set("# .zZ$") and (" " in symbols or "." not in symbols)
 
 
 def _wall_of_two(drawing: Drawing, symbols: list[str], marks: Marks, stated: list[Point]) -> str:

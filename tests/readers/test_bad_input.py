@@ -71,7 +71,7 @@ OVER_THE_LIMIT = {
     "wide csv": "1,0," * 2049,
     "wide rooms": "+-" * 2048 + "+\n" + "| " * 2048 + "|\n" + "+-" * 2048 + "+\n",
     "map": "type octile\nheight 99999\nwidth 9\nmap\n",
-    "table": 'cell,E,W,N,S\n"(99999, 99999)",0,0,0,0\n',
+    "table": 'cell,E,W,N,S\n"(99999, 99999)",0,0,0,1\n',
     "npy": SAMPLES["npy"].replace(b"(3, 5), }     ", b"(3, 555555), }"),
     "pixels": png_claiming(7000),
     "a bomb": png_claiming(70_000),

@@ -102,6 +102,7 @@ def test_pyamaze_runs_from_bottom_right_to_top_left(read, carve):
     [
         ("+---+---+\n| E   S |\n+---+---+\n", (1, 3), (1, 1)),
         ("+  +--+\n|     |\n+--+  +\n", (0, 1), (2, 3)),
+        ("+---+\n|S  |\n| + |\n|  E|\n+---+\n", (1, 1), (3, 3)),
         ("+-+-+\nS   |\n+-+E+\n", (1, 0), (2, 3)),
         ("┌───┐\n⇦   │\n├── │\n│   ⇦\n└───┘\n", (3, 4), (1, 0)),
     ],
@@ -119,6 +120,7 @@ def test_broken_drawings_and_tables_are_refused(refusal, carve):
     walls = carve(4, 4, 2)
     assert "15 lines for 4×4" in str(refusal(num(walls).rsplit("\n", 1)[0]))
     assert "disagree" in str(refusal(pyamaze(walls).replace("E,W,N,S", "N,E,S,W")))
+    assert refusal(pyamaze(walls).replace('(3, 1)",', '(3, 1)",7')).problems[0].line == 4
     assert "what shape" in str(refusal(bytes([9, 3, 12, 6])))
     lines = posts(walls).split("\n")
     ends = {"start": "1,1", "goal": "3,3"}
