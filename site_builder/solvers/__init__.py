@@ -9,7 +9,7 @@ from site_builder.solvers.grid import Grid, route_to, without_loops
 from site_builder.solvers.heuristics import estimates
 from site_builder.solvers.searches import DISCOVER, EXPAND, RANK
 from site_builder.solvers.walkers import WALK
-from site_builder.trace import Action, Mark, Outcome, Solver
+from site_builder.trace import Action, Mark, Outcome, Solver, Steps
 
 __all__ = [
     "BACK",
@@ -24,6 +24,7 @@ __all__ = [
     "Mark",
     "Outcome",
     "Solver",
+    "Steps",
     "estimates",
     "find_solver",
     "route_to",
