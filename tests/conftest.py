@@ -1,4 +1,6 @@
+import pytest
 from hypothesis import HealthCheck, settings
+from support import Site
 
 settings.register_profile(
     "seeded",
@@ -9,3 +11,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path / "site")

@@ -17,9 +17,12 @@ from site_builder.solvers.walkers import WALK
 from site_builder.trace import Action, Mark, Outcome, Solver, Steps, Trace
 
 HIT_WALL = Action("there is a wall at {cell}", mark=Mark.FAULT, remark=True)
-LEFT_GRID = Action("the next move from {cell} leaves the maze", mark=Mark.FAULT, remark=True)
+WALKED_OUT = Action("the next move from {cell} leaves the maze", mark=Mark.FAULT, remark=True)
 JUMPED = Action("{cell} is not next to {from}", mark=Mark.FAULT, remark=True)
-_FAULTS = {HIT_WALL: "through a wall", LEFT_GRID: "through a wall", JUMPED: "jumped"}
+JUMPED_OUT = replace(WALKED_OUT)
+_FAULTS = dict.fromkeys([HIT_WALL, WALKED_OUT], "through a wall") | dict.fromkeys(
+    [JUMPED, JUMPED_OUT], "jumped"
+)
 
 
 def judge(maze: Maze, walk: Walk, title: str) -> Trace:
@@ -42,14 +45,14 @@ def _follow(grid: Grid, walk: Walk) -> Steps:
         here, cell = route[-1], grid.cell((row, col))
         if here in grid.goals:
             break
-        if (row, col) == grid.point(here):
+        distance = np.abs(np.subtract((row, col), grid.point(here))).sum()
+        if distance == 0:
             continue
         if not (0 <= row < grid.maze.rows and 0 <= col < grid.maze.cols):
-            yield LEFT_GRID, here
+            yield WALKED_OUT if distance == 1 else JUMPED_OUT, here
             return Outcome.STALLED
         if cell not in grid.neighbours(here):
-            is_beside = np.abs(np.subtract((row, col), grid.point(here))).sum() == 1
-            yield HIT_WALL if is_beside else JUMPED, cell
+            yield HIT_WALL if distance == 1 else JUMPED, cell
             return Outcome.STALLED
         if walk.backtracks and route[-2:-1] == [cell]:
             route.pop()

@@ -91,26 +91,29 @@ def tremaux(grid: Grid, *, heading: int | None = None) -> Steps:
         return 2 * min(here, there) + (abs(here - there) == 1)
 
     heading = _first_open(grid, heading)
-    cell, walk = grid.start, [grid.start]
+    cell, came, route = grid.start, None, [grid.start]
     yield FACE[heading], cell
     while cell not in grid.goals:
-        came = walk[-2] if len(walk) > 1 else None
         count = {way: marks[passage(cell, way)] for way in grid.neighbours(cell)}
         if came is not None and count[came] == 1 and sum(count.values()) > 1:
-            action, cell = TURN_BACK, came
+            action, onward = TURN_BACK, came
         elif fresh := [way for way in count if count[way] == 0]:
             sets_out = came is None and grid.is_open(cell, heading)
-            action, cell = MARK_ONCE, grid.ahead(cell, heading) if sets_out else fresh[0]
+            action, onward = MARK_ONCE, grid.ahead(cell, heading) if sets_out else fresh[0]
         elif once := [way for way in count if count[way] == 1]:
-            action, cell = RETRACE, once[0]
+            action, onward = RETRACE, once[0]
         else:
             yield ALL_TWICE, cell
             return None
-        marks[passage(walk[-1], cell)] += 1
-        walk.append(cell)
+        came, cell = cell, onward
+        marks[passage(came, cell)] += 1
+        if action is MARK_ONCE:
+            route.append(cell)
+        else:
+            route.pop()
         yield action, cell
     yield ARRIVED, cell
-    return without_loops(walk)
+    return route
 
 
 WANDER = replace(WALK, says="wander to {cell}", line=6)

@@ -12,6 +12,7 @@ from markdown.util import AtomicString
 # `$` is also our exit mark and a currency sign. So, as on GitHub, maths hugs its dollars;
 # it does not open with closing punctuation, nor close after opening punctuation or before a digit.
 _INLINE = r"(?<![\\$])\$(?![\s$)\].,;:!?'\"”’*_/])((?:\\.|[^\\$\x02])+?)(?<![\s(\"“‘/])\$(?![\d$])"
+_QUOTED = r"(?<![^\s(])\$`([^`]+)`\$(?!`)"
 _DISPLAY = r"(?<!\\)\$\$((?:\\.|[^\\$\x02])+?)\$\$"
 # Taken out before Markdown sees it, or a line of TeX that starts with `-` would become a list.
 _BLOCK = re.compile(r"^( *)\$\$((?:\\.|[^\\$\x02])+?)\$\$ *$", re.MULTILINE | re.DOTALL)
@@ -25,6 +26,7 @@ class Maths(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         md.ESCAPED_CHARS = [*md.ESCAPED_CHARS, "$"]
         md.preprocessors.register(_Blocks(md, self), "maths", 22)  # After fences.
+        md.inlinePatterns.register(_Spans(_QUOTED, self, False), "quoted-maths", 191)
         # After code spans, but before backslash escapes.
         md.inlinePatterns.register(_Spans(_DISPLAY, self, True), "display-maths", 186)
         md.inlinePatterns.register(_Spans(_INLINE, self, False), "inline-maths", 185)

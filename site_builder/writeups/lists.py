@@ -1,0 +1,60 @@
+"""Lists and tables as GitHub reads them.
+
+Python-Markdown wants four spaces for each level of a list, and a blank line before a list or a
+table. GitHub wants neither, so lines are set out afresh before they are parsed.
+"""
+
+import re
+from itertools import groupby
+
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
+
+_ITEM = re.compile(r"(?!(?:[-*] *){3,}$)([-*+]|\d{1,9}[.)]) +(?=\S)")
+_TABLE_RULE = re.compile(r" *(?=.*\|)\|? *:?-+:? *(\| *:?-+:? *)*\|? *")
+
+
+class GitHubLists(Extension):
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.preprocessors.register(_Reindent(md), "github-lists", 19)  # After fences and raw HTML.
+
+
+class _Reindent(Preprocessor):
+    def run(self, lines: list[str]) -> list[str]:
+        result = []
+        for is_quote, group in groupby(lines, lambda line: line.startswith(">")):
+            if is_quote:
+                result += ["> " + line for line in self.run([re.sub("^> ?", "", g) for g in group])]
+            else:
+                result += _reindented(list(group))
+        return result
+
+
+def _reindented(lines: list[str]) -> list[str]:
+    result: list[str] = []
+    items: list[tuple[int, int]] = []  # For each open item, where its marker and its text begin.
+    in_paragraph = False  # Of its own, as opposed to the text beside a marker.
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if not (text := line.lstrip(" ")):
+            result.append("")
+            continue
+        indent, after_blank = len(line) - len(text), not (result and result[-1])
+        item = _ITEM.match(text)
+        if item and not items and not after_blank and not re.fullmatch(r"\D|1\D", item[1]):
+            item = None  # A wrapped sentence may start with a number and a full stop.
+        while items and indent < items[-1][0] + 2 and (item or after_blank or text[0] == "#"):
+            items.pop()
+        extra = max(indent - (items[-1][1] if items else 0), 0)
+        margin = " " * (4 * len(items))
+        if item and extra < 4:
+            result += [""] * (in_paragraph and not after_blank)
+            result.append(f"{margin}{item[1].replace(')', '.')} {text[item.end() :]}")
+            items.append((indent, indent + item.end()))
+            in_paragraph = False
+        else:
+            starts_table = "|" in text and _TABLE_RULE.fullmatch(following) and not after_blank
+            result += [""] * bool(starts_table and extra < 4)
+            kept = extra if extra >= 4 or not items else 0
+            result.append(margin + " " * kept + text)
+            in_paragraph = in_paragraph or after_blank or not items
+    return result

@@ -1,0 +1,199 @@
+"""The three core methods, against their published figures and plain reimplementations."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from support import ROOT, beside, distances, drawn, mazes, shortest
+
+from site_builder import Maze, generate, load, solve
+from site_builder.render import fields
+from site_builder.solvers import fields as field_solvers
+
+LECTURE = ROOT / "mazes/lecture.txt"
+ORDERS = {
+    "recursive": [(0, 1), (0, -1), (1, 0), (-1, 0)],
+    "breadcrumb": [(1, 0), (0, 1), (-1, 0), (0, -1)],
+}
+
+
+def really_recursive(maze, order):
+    used = set()
+
+    def explore(cell):
+        if cell in used:
+            return None
+        used.add(cell)
+        if cell in maze.goals:
+            return [cell]
+        for other in beside(maze, cell, order):
+            if rest := explore(other):
+                return [cell, *rest]
+        return None
+
+    return explore(maze.start), len(used)
+
+
+def dense_potential(maze, grounded=False):
+    cells = list(distances(maze))
+    matrix, known = np.eye(len(cells)), np.zeros(len(cells))
+    costs = np.ones(maze.walls.shape) if maze.costs is None else maze.costs
+    for row, cell in enumerate(cells):
+        if cell == maze.start or cell in maze.goals:
+            known[row] = -20 if cell == maze.start else 20
+            continue
+        weights = {other: 2 / (costs[cell] + costs[other]) for other in beside(maze, cell)}
+        for other, weight in weights.items():
+            matrix[row, cells.index(other)] = -weight / (4 if grounded else sum(weights.values()))
+    field = np.full(maze.walls.shape, np.nan)
+    field[tuple(np.transpose(cells))] = np.linalg.solve(matrix, known)
+    return field
+
+
+@pytest.mark.parametrize(
+    ("solver", "options", "moves"),
+    [
+        ("recursive", {}, 44),
+        ("bfs", {}, 42),
+        ("laplace", {}, 44),
+        ("relaxation", {}, 44),
+        ("relaxation", {"walls": "grounded"}, 42),
+    ],
+)
+def test_lecture_maze(solver, options, moves):
+    assert solve(load(LECTURE), solver, **options).moves == moves
+
+
+def test_recursion_visits_166_cells_of_the_lecture_maze():
+    assert solve(load(LECTURE), "recursive").visited == 166
+
+
+def test_the_right_hand_fails_on_the_lecture_maze_from_one_heading():
+    outcomes = [solve(load(LECTURE), "right-hand", heading=way).outcome for way in "urdl"]
+    assert outcomes == ["looped", "solved", "solved", "solved"]
+
+
+@pytest.mark.parametrize("solver", ORDERS)
+@given(maze=mazes())
+def test_backtracking_is_the_recursion(solver, maze):
+    run = solve(maze, solver)
+    assert (run.path, run.visited) == really_recursive(maze, ORDERS[solver])
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "exit_"),
+    [
+        ("winding", (1, 0), (9, 11)),
+        ("no-exit", (5, 0), None),
+        ("long-corridor", (0, 1), (11, 10)),
+        ("open-room", (2, 0), (8, 11)),
+    ],
+)
+def test_the_twelve_by_twelve_mazes(name, start, exit_):
+    maze = load(ROOT / f"mazes/twelve/{name}.txt", start=start, goal="edge")
+    run = solve(maze, "breadcrumb")
+    assert maze.walls.shape == (12, 12)
+    assert (run.path and run.path[-1]) == exit_
+    assert (run.path, run.visited) == really_recursive(maze, ORDERS["breadcrumb"])
+
+
+def test_boards_are_in_each_methods_notation():
+    maze = drawn("##### #S..# #.#G# #####")
+    assert list(solve(maze, "breadcrumb").boards())[4].split() == [
+        "#####",
+        "#-A.#",
+        "#0#.#",
+        "#####",
+    ]
+    boards = list(solve(maze, "recursive", order="dlru").boards())
+    assert boards[4].split("\n") == ["     ", " zz# ", " . $ ", "     "]
+
+
+def test_a_deep_maze_needs_no_deep_recursion():
+    maze = Maze(np.zeros((1, 4000), bool), (0, 0), ((0, 3999),))
+    assert solve(maze, "recursive").moves == solve(maze, "ida-star").moves == 3999
+
+
+@pytest.mark.parametrize("terrain", [False, True])
+def test_laplace_agrees_with_a_dense_solve(terrain):
+    @given(mazes(terrain))
+    def check(maze):
+        run = solve(maze, "laplace")
+        if shortest(maze):
+            np.testing.assert_allclose(run.potential, dense_potential(maze), atol=1e-9)
+        else:
+            assert run.potential is None
+
+    check()
+
+
+@pytest.mark.parametrize("walls", ["insulating", "grounded"])
+@pytest.mark.parametrize("iteration", ["jacobi", "gauss-seidel", "sor"])
+def test_relaxation_converges_to_the_dense_solve(iteration, walls):
+    maze = generate("wilson", "4x5", 1, 0.5)
+    run = solve(maze, "relaxation", iteration=iteration, walls=walls)
+    np.testing.assert_allclose(run.potential, dense_potential(maze, walls == "grounded"), atol=1e-5)
+
+
+def test_the_iterations_converge_at_their_own_rates():
+    def sweeps(iteration):
+        trace = solve(load(LECTURE), "relaxation", iteration=iteration, max_sweeps=100_000).trace
+        return trace.value[trace.snapshots[-1].step - 1]
+
+    jacobi = sweeps("jacobi")
+    assert jacobi == pytest.approx(70_000, rel=0.02)
+    assert sweeps("gauss-seidel") == pytest.approx(jacobi / 2, rel=0.1)
+    assert sweeps("sor") < jacobi / 50
+
+
+def test_grounded_walls_lure_the_walker_into_a_dead_end():
+    maze = drawn("S.......... .#########. .#########G .##########")
+    maze = replace(maze, start=(0, 1))
+    assert solve(maze, "relaxation").outcome == "solved"
+    assert solve(maze, "relaxation", walls="grounded").outcome == "stalled"
+
+
+def test_too_few_sweeps_stall_and_say_so():
+    run = solve(generate("backtracker", "12x12"), "relaxation", max_sweeps=3)
+    assert (run.outcome, run.path) == ("stalled", None)
+    assert run.trace.sentence(run.trace.snapshots[-1].step).endswith("not converged after 3 sweeps")
+
+
+def test_ties_in_an_open_room_go_up_down_left_right():
+    maze = drawn("S.. ... ..G")
+    assert solve(maze, "laplace").path[:2] == [(0, 0), (1, 0)]
+
+
+def test_a_field_that_rounding_flattens_is_solved_again():
+    walls = np.ones((12, 4001), bool)
+    walls[0], walls[:, 2::2] = False, False
+    goals = tuple((11, col) for col in range(2, 4001, 2))
+    run = solve(Maze(walls, (0, 0), goals), "laplace")
+    assert run.outcome == "solved"
+
+
+def test_the_climb_follows_current_not_the_steepest_rise():
+    maze = drawn("S.. .#. ..G")
+    costs = np.ones((3, 3))
+    costs[1, 0] = 20
+    assert solve(replace(maze, costs=costs), "laplace").path[1] == (0, 1)
+
+
+def test_laplace_gives_up_only_past_its_limit(monkeypatch):
+    assert field_solvers.MAX_JUNCTIONS >= 1_000_000
+    monkeypatch.setattr(field_solvers, "MAX_JUNCTIONS", 4)
+    assert solve(drawn("S.. ... ..G"), "laplace").outcome == "gave-up"
+
+
+def test_gradient_is_central_and_one_sided_beside_a_wall():
+    down, across = fields.gradient(np.array([[0, 1, 4, np.nan], [3, np.nan, 4, np.nan]]))
+    assert across[0, :3].tolist() == [1, 2, 3]
+    assert down[:, 0].tolist() == [3, 3]
+
+
+def test_current_fills_the_route_and_avoids_dead_ends():
+    run = solve(drawn("S...G ##.## ##.##"), "laplace")
+    current = fields.current(run.potential, None)
+    np.testing.assert_allclose(current[0], 1)
+    np.testing.assert_allclose(current[1:, 2], 0, atol=1e-12)

@@ -1,0 +1,116 @@
+"""Mazes and sites for tests, and answers worked out independently of the product."""
+
+import heapq
+import os
+import shutil
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from hypothesis import strategies as st
+
+from site_builder import InputError, Maze, generate
+from site_builder.cli import main
+from site_builder.publish.build import build
+
+ROOT = Path(__file__).resolve().parent.parent
+SMALL = "#######\n#S..#.#\n#.#...#\n#.#.#G#\n#######\n"
+OTHER = "#####\n#S.G#\n#.#.#\n#...#\n#####\n"
+
+
+def drawn(text):
+    """A maze from a drawing, without the product's readers."""
+    cells = np.array([list(line) for line in text.split()])
+    start, goals = np.argwhere(cells == "S")[0], np.argwhere(cells == "G")
+    return Maze(cells == "#", tuple(start.tolist()), tuple(map(tuple, goals.tolist())))
+
+
+def beside(maze, point, order=((-1, 0), (1, 0), (0, -1), (0, 1))):
+    around = [(point[0] + down, point[1] + across) for down, across in order]
+    inside = [(r, c) for r, c in around if 0 <= r < maze.rows and 0 <= c < maze.cols]
+    return [cell for cell in inside if not maze.walls[cell]]
+
+
+def distances(maze, priced=False):
+    found, heap = {}, [(0, maze.start)]
+    while heap:
+        distance, cell = heapq.heappop(heap)
+        if cell not in found:
+            found[cell] = distance
+            for other in beside(maze, cell):
+                heapq.heappush(heap, (distance + (maze.costs[other] if priced else 1), other))
+    return found
+
+
+def shortest(maze, priced=False):
+    found = distances(maze, priced)
+    return min((found[goal] for goal in maze.goals if goal in found), default=None)
+
+
+def assert_is_route(maze, path):
+    assert path[0] == maze.start
+    assert path[-1] in maze.goals
+    assert all(there in beside(maze, here) for here, there in pairwise(path))
+
+
+@st.composite
+def mazes(draw, terrain=False):
+    """Perfect, braided, open, borderless and unsolvable, with one goal or several."""
+    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    kind = draw(st.sampled_from(["scattered", "perfect", "braided", "open", "cut"]))
+    if kind in ("scattered", "open"):
+        walls = random.random(random.integers(1, 12, 2)) < (0.3 if kind == "scattered" else 0.03)
+    else:
+        size, seed = tuple(random.integers(1, 7, 2).tolist()), int(random.integers(1000))
+        walls = generate("kruskal", size, seed, 0.6 * (kind == "braided")).walls.copy()
+        if kind == "cut":
+            walls[:, walls.shape[1] // 2] = True
+    walls[tuple(random.integers(walls.shape))] &= not walls.all()
+    floor = list(map(tuple, np.argwhere(~walls).tolist()))
+    start, *goals = (floor[n] for n in random.integers(len(floor), size=random.choice([2, 2, 4])))
+    costs = random.choice([0.5, 1, 1, 3, 8], walls.shape) if terrain else None
+    return Maze(walls, start, tuple(dict.fromkeys(goals)), costs)
+
+
+def cli(*arguments, stdin=None):
+    return CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+
+
+def need(program):
+    """CI has every program; elsewhere a test that lacks one is skipped."""
+    if not shutil.which(program):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+class Site:
+    """A small site that runs one solver unless it is told otherwise."""
+
+    def __init__(self, root):
+        self.root, self.out = root, root / "output"
+        self.write("site.toml", 'solvers = ["bfs"]\n')
+        self.write("mazes/small.txt", SMALL)
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def build(self, jobs=1, **options):
+        return build(self.root, jobs=jobs, **options)
+
+    def page(self, address):
+        return (self.out / address).read_text(encoding="utf-8")
+
+    def problems(self, **options):
+        """Each problem of a build that fails, as the user reads it."""
+        with pytest.raises(InputError) as caught:
+            self.build(**options)
+        return [str(p).replace(f"{self.root}{os.sep}", "") for p in caught.value.problems]
