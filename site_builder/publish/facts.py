@@ -17,6 +17,7 @@ class Site(Struct):
     description: str
     language: str
     base_url: str  # Empty, or ending in a slash.
+    has_lessons: bool = False
 
 
 class MazeFacts(Struct):
@@ -84,6 +85,8 @@ class Figure(Struct):
     scripts: list[tuple[str, str]] = []  # Each run's player data, and its label.
     first: int = 0
     last: int = 0
+    speed: float = 0  # A player's steps a second.
+    view: str = "heat"
     caption: str = ""
     withheld: str = ""  # Why the bare maze stands in for the figure.
 

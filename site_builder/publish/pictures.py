@@ -20,7 +20,7 @@ from site_builder.render import export, physics
 from site_builder.render.film import Film
 from site_builder.render.frames import TEX_NAME, frame_name, latex
 from site_builder.render.gif import write_gif
-from site_builder.render.player import run_script
+from site_builder.render.player import playing_speed, run_script
 from site_builder.render.timeline import Frame, Style, key_steps, still_step, timeline, usual_pace
 from site_builder.render.tree import search_tree
 from site_builder.solvers import SOLVERS, fields
@@ -237,6 +237,5 @@ def figure(
     ]
     description = f"A maze of {maze.rows} by {maze.cols} blocks" + "".join(f". {t}" for t in told)
     still = _drawn(work, f"{base}.png", film, step)
-    return Figure(
-        show, description, still, animation, strip, scripts, frames[0].step, frames[-1].step
-    )
+    playing = frames[0].step, frames[-1].step, playing_speed(frames), style.view
+    return Figure(show, description, still, animation, strip, scripts, *playing)

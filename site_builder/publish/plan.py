@@ -61,7 +61,8 @@ def make_site(sources: Sources, runner: Runner, today: date, drafts: bool) -> Ma
     templates = sources.within("templates")
     static = [source for source in templates if source.name.startswith(f"templates/{pages.STATIC}")]
     config = catalogue.config
-    site = Site(config.title, config.description, config.language, config.base_url)
+    has_lessons = any(page.address != addresses.GALLERY for page in catalogue.pages)
+    site = Site(config.title, config.description, config.language, config.base_url, has_lessons)
     look = pages.Look(site, tuple(source for source in templates if source not in static))
     planner = _PagePlanner(catalogue, mazes, figures, linker, look)
     copies = [Job(pages.copy, (source,), Origin(source.name), 1) for source in catalogue.copies]
@@ -161,9 +162,8 @@ class _PagePlanner:
         cards = [lesson.card for lesson in self.lessons]
         for index, lesson in enumerate(self.lessons):
             prose = self._prose(lesson, cards, index)
-            yield self._page(
-                "page.html", lesson.address, lesson.origin, page=cards[index], prose=prose
-            )
+            context = {"page": cards[index], "lessons": cards, "prose": prose}
+            yield self._page("page.html", lesson.address, lesson.origin, **context)
 
     def _maze_jobs(self) -> Iterator[Job[Any]]:
         cards = [maze.page.card for maze in self.mazes]

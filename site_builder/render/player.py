@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 from site_builder import summary
 from site_builder.render import looks
 from site_builder.render.board import GLYPH, GROUND, TEXTURE, Board, Events, mover
+from site_builder.render.film import Film
 from site_builder.render.layout import legend
 from site_builder.render.palette import RAMPS, THEMES, ramp
-from site_builder.render.timeline import Style, step_range, timeline
+from site_builder.render.timeline import Frame, Style, still_step, timeline
 from site_builder.theme import environment
 from site_builder.trace import Cells, Mark, Trace, latest
 
@@ -54,10 +55,12 @@ def looks_script() -> str:
         "textures": looks.TEXTURES,
         "glyphs": looks.GLYPHS,
         "tokens": looks.TOKENS,
+        "trail": Mark.TRAIL,
+        "deadEnd": Mark.DEAD_END,
+        "thread": Mark.THREAD,
         "route": Mark.ROUTE,
         "heat": looks.HEAT,
         "goalGlyph": looks.GOAL_GLYPH,
-        "maxGoalTokens": looks.MAX_GOAL_TOKENS,
         "tokenSizes": looks.TOKEN_SIZES,
         "minShapes": looks.MIN_SHAPES,
         "minGlyphs": looks.MIN_GLYPHS,
@@ -67,8 +70,8 @@ def looks_script() -> str:
 
 def standalone(traces: Sequence[Trace], style: Style) -> str:
     """The whole player in one HTML file."""
-    first, last = step_range(traces, style)
-    frames = timeline(traces, style)
+    frames, film = timeline(traces, style), Film(traces, style)
+    film.advance(still_step(traces, style))
     runs = [{"key": str(n), "title": trace.solver.title} for n, trace in enumerate(traces)]
     scripts = [looks_script(), *(run_script(trace, str(n)) for n, trace in enumerate(traces))]
     return (
@@ -78,11 +81,18 @@ def standalone(traces: Sequence[Trace], style: Style) -> str:
             runs=runs,
             data="".join(scripts),
             style=style,
-            first=first,
-            last=last,
-            speed=(last - first) * 1000 / (sum(frame.duration for frame in frames[:-1]) or 1),
+            first=frames[0].step,
+            last=frames[-1].step,
+            speed=playing_speed(frames),
+            still=b64encode(film.png()).decode(),
         )
     )
+
+
+def playing_speed(frames: Sequence[Frame]) -> float:
+    """The steps a second at which a player keeps pace with these frames."""
+    milliseconds = sum(frame.duration for frame in frames[:-1])
+    return (frames[-1].step - frames[0].step) * 1000 / (milliseconds or 1)
 
 
 def _json(data: object) -> str:
@@ -134,7 +144,8 @@ def _run_data(board: Board, groups: int | None, field_cells: int) -> dict[str, A
         "notation": solver.notation._asdict(),
         "legend": legend(trace, board.has_arrows, mover(trace)),
         "actions": [
-            {"says": a.says, "line": a.line, "push": a.push, "pop": a.pop} for a in trace.actions
+            {"says": a.says, "line": a.line, "push": a.push, "pop": a.pop, "counter": a.counter}
+            for a in trace.actions
         ],
         "grouped": grouped,
         "step": _packed(steps),

@@ -1,0 +1,43 @@
+// Plays the runs that are ticked side by side, and keeps the choice in the address.
+"use strict";
+
+const [FEWEST_COMPARED, MOST_COMPARED] = [2, 4];
+
+for (const section of all(document, "[data-compare]", HTMLElement)) {
+  const player = players.find(({ root }) => section.contains(root));
+  const boxes = all(section, "[data-source]", HTMLInputElement);
+  let chosen = boxes.filter((box) => box.checked);
+
+  const compare = () => {
+    const isEnough = chosen.length >= FEWEST_COMPARED;
+    for (const box of boxes) {
+      box.checked = chosen.includes(box);
+      box.disabled = !box.checked && chosen.length >= MOST_COMPARED;
+    }
+    one(section, ".too-few", HTMLElement).textContent = isEnough ? "" : "Choose at least two runs.";
+    if (!player) return;
+    player.addressState = { compare: chosen.map((box) => box.value).join(",") };
+    player.root.hidden = !chosen.length;
+    if (chosen.length) player.load(chosen.map((box) => JSON.parse(box.dataset.source ?? "")));
+  };
+
+  const followAddress = () => {
+    const ids = new Set(readAddress().get("compare")?.split(","));
+    const named = [...ids].flatMap((id) => boxes.filter((box) => box.value === id));
+    if (!named.length) return false;
+    chosen = named.slice(0, MOST_COMPARED);
+    compare();
+    section.scrollIntoView();
+    return true;
+  };
+
+  for (const box of boxes) {
+    box.addEventListener("change", () => {
+      chosen = box.checked ? [...chosen, box] : chosen.filter((other) => other !== box);
+      compare();
+      player?.jump(player.step);
+    });
+  }
+  addEventListener("hashchange", followAddress);
+  if (!followAddress()) compare();
+}

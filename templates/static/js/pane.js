@@ -1,0 +1,158 @@
+// One run's part of a player: its board, and beside it the pseudocode, memory and counters.
+/* exported Pane */
+"use strict";
+
+const MAX_TEXT_CELLS = 40_000;
+const [MEMORY_COLUMNS, MEMORY_ROWS] = [4, 5];
+const MEMORY_NAMES = {
+  "stack": ["Call stack", "newest on top"],
+  "queue": ["Queue", "oldest first"],
+  "heap": ["Heap", "lowest priority first"],
+  "": ["", ""],
+};
+
+/** @param {number} value @param {number} [places] */
+function figures(value, places = 2) {
+  const options = /** @type {const} */ ({ maximumFractionDigits: places, signDisplay: "negative" });
+  return value.toLocaleString("en", options).replace("-", "−");
+}
+
+class Pane {
+  /**
+   * @param {HTMLTemplateElement} template @param {Run} run @param {Player} player
+   * @param {boolean} isAlone
+   */
+  constructor(template, run, player, isAlone) {
+    const copy = document.importNode(template.content, true);
+    /** @type {Record<string, HTMLElement>} */
+    const parts = (this.parts = Object.fromEntries(
+      all(copy, "[data-part]", HTMLElement).map((part) => [part.dataset.part, part]),
+    ));
+    this.replay = new Replay(run);
+    this.memory = run.memory && !run.grouped ? new Memory(run) : null;
+    this.hasText = run.board.reduce === 1 && this.replay.squares <= MAX_TEXT_CELLS;
+    /** The cell that the reader is pointing at. @type {Point | null} */
+    this.probed = null;
+    const largest = player.options.size ?? undefined;
+    this.painter = new Painter(parts.stage, this.replay, () => this.showLegend(), largest);
+
+    parts.title.textContent = parts.owner.textContent = run.title;
+    parts.owner.hidden = isAlone;
+    if (!isAlone) parts.board.append(parts.counters);
+    parts.grouped.hidden = !run.grouped;
+    parts.method.hidden = !run.pseudocode.length;
+    parts.code.append(...run.pseudocode.map((line) => make("li", line)));
+    parts.memory.hidden = !this.memory;
+    parts.entries.dataset.kind = run.memory;
+    parts.kind.textContent = MEMORY_NAMES[run.memory][0];
+
+    const snapshots = run.field?.steps ?? [];
+    this.history = one(parts.history, "input", HTMLInputElement);
+    this.history.max = String(snapshots.length - 1);
+    this.history.addEventListener("input", () => player.jump(snapshots[this.history.valueAsNumber]));
+    parts.history.hidden = snapshots.length < 2;
+    const lastSnapshot = run.actions[run.action[lastUpTo(run.step, snapshots.at(-1) ?? 0) - 1]];
+    parts.snapshots.textContent = lastSnapshot?.counter || "snapshots";
+
+    const { canvas } = this.painter;
+    const follow = (/** @type {PointerEvent} */ event) => this.probe(this.painter.pointAt(event));
+    canvas.addEventListener("pointermove", follow);
+    canvas.addEventListener("pointerdown", follow);
+    parts.entries.addEventListener("pointerover", ({ target }) => {
+      if (target instanceof HTMLLIElement) this.probe(this.replay.point(Number(target.dataset.cell)));
+    });
+    for (const area of [canvas, parts.entries]) {
+      // A finger leaves as soon as it lifts, and what it touched should stay.
+      area.addEventListener("pointerleave", (/** @type {Event} */ event) => {
+        if (event instanceof PointerEvent && event.pointerType === "mouse") this.probe(null);
+      });
+    }
+  }
+
+  /** @param {Display} display */
+  setDisplay(display) {
+    this.replay.setDisplay(display);
+    this.painter.canvas.hidden = display.text && this.hasText;
+    this.parts.text.hidden = !this.painter.canvas.hidden;
+    this.painter.fit();
+  }
+
+  /** @param {number} step */
+  show(step) {
+    const { replay, parts } = this;
+    const { run, moment } = replay;
+    replay.seek(step);
+    parts.says.textContent = replay.sentence();
+    parts.result.textContent = replay.isOver ? run.result : "";
+    parts.result.dataset.solved = String(run.solved);
+    parts.shown.textContent = figures(replay.step);
+    this.painter.canvas.ariaLabel = `${run.title}, step ${replay.step}: ${replay.sentence()}`;
+    this.history.value = String(replay.snapshot);
+    if (!parts.text.hidden) parts.text.textContent = replay.text();
+    [...parts.code.children].forEach((line, n) => {
+      line.ariaCurrent = n + 1 === replay.action?.line ? "step" : null;
+    });
+    const counters = Object.entries(run.counters).map(([name, values]) =>
+      make("div", make("dt", name), make("dd", figures(values[replay.moment] / 100))),
+    );
+    parts.counters.replaceChildren(...counters);
+    if (this.memory) this.showMemory(this.memory, replay.moment === moment + 1);
+    this.probe(this.probed);
+  }
+
+  /** @param {Memory} memory @param {boolean} isNextStep */
+  showMemory(memory, isNextStep) {
+    const { moment } = this.replay;
+    const held = memory.at(moment);
+    // A deep stack drops whole rows from view, so that the rest stay where they were.
+    const isStack = memory.kind === "stack";
+    const spareRows = isStack ? Math.max(0, Math.ceil(held.length / MEMORY_COLUMNS) - MEMORY_ROWS) : 0;
+    const shown = held.slice(spareRows * MEMORY_COLUMNS, (spareRows + MEMORY_ROWS) * MEMORY_COLUMNS);
+    const items = shown.map((entry) => {
+      const item = make("li", String(this.replay.point(entry.cell)));
+      if (memory.kind === "heap" && isFinite(entry.key)) item.append(" ", make("b", figures(entry.key)));
+      item.dataset.cell = String(entry.cell);
+      item.classList.toggle("next", entry === held.at(isStack ? -1 : 0));
+      item.classList.toggle("new", isNextStep && entry.pushed === moment);
+      return item;
+    });
+    this.parts.entries.replaceChildren(...items);
+    const unseen = held.length - shown.length;
+    const note = unseen ? `${figures(unseen)} not shown` : MEMORY_NAMES[memory.kind][1];
+    this.parts.held.textContent = held.length ? `${counted(held.length, "cell")}, ${note}` : "empty";
+  }
+
+  showLegend() {
+    const { run, view } = this.replay;
+    const items = this.painter.legend();
+    if (run.field && view) {
+      const isCurrent = view === "current";
+      const [low, high] = isCurrent ? ["none", "most"] : run.field.limits.map((end) => figures(end));
+      const ramp = make("i");
+      ramp.style.background = `linear-gradient(to right, ${LOOKS.ramps[view]})`;
+      items.push(make("li", `${isCurrent ? "current" : run.field.label}: ${low}`, ramp, high));
+    }
+    this.parts.legend.replaceChildren(...items);
+  }
+
+  /** Marks a cell, and tells its place and the field there. @param {Point | null} point */
+  probe(point) {
+    const { replay, painter } = this;
+    const probed = (this.probed = point && replay.contains(point) ? point : null);
+    const value = probed && replay.fieldAt(probed);
+    const reading = value === null ? "" : `: ${replay.run.field?.label} = ${figures(value, 3)}`;
+    this.parts.probe.textContent = probed ? `${probed}${reading}` : "";
+    const isLegible = painter.roomSize >= LOOKS.tokenSizes[0];
+    const movers = replay.movers().filter(([name]) => name !== "cursor" || isLegible);
+    painter.draw(probed ? [...movers, ["cursor", probed]] : movers);
+  }
+
+  /** @param {Point} offset */
+  nudgeProbe([down, across]) {
+    const { maze, board } = this.replay.run;
+    const [row, col] = this.probed ?? maze.start;
+    /** @type {Point} */
+    const point = [row + down * board.reduce, col + across * board.reduce];
+    if (this.replay.contains(point)) this.probe(point);
+  }
+}
