@@ -14,7 +14,7 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Maze:
-    """Walls, a start and at least one goal. The start and goals are always on floor."""
+    """Walls, and a start and goals on floor. `goal edge` with no way out leaves no goals."""
 
     walls: Mask = field(repr=False)
     start: Point

@@ -57,7 +57,7 @@ def assert_is_route(maze, path):
 
 @st.composite
 def mazes(draw, terrain=False):
-    """Perfect, braided, open, borderless and unsolvable, with one goal or several."""
+    """Perfect, braided, open, borderless and unsolvable, with one goal, several or none."""
     random = np.random.default_rng(draw(st.integers(0, 10**6)))
     kind = draw(st.sampled_from(["scattered", "perfect", "braided", "open", "cut"]))
     if kind in ("scattered", "open"):
@@ -69,7 +69,9 @@ def mazes(draw, terrain=False):
             walls[:, walls.shape[1] // 2] = True
     walls[tuple(random.integers(walls.shape))] &= not walls.all()
     floor = list(map(tuple, np.argwhere(~walls).tolist()))
-    start, *goals = (floor[n] for n in random.integers(len(floor), size=random.choice([2, 2, 4])))
+    start, *goals = (
+        floor[n] for n in random.integers(len(floor), size=random.choice([2, 2, 2, 2, 4, 4, 1]))
+    )
     costs = random.choice([0.5, 1, 1, 3, 8], walls.shape) if terrain else None
     return Maze(walls, start, tuple(dict.fromkeys(goals)), costs)
 

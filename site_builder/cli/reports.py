@@ -26,7 +26,7 @@ def as_json(maze: Maze, runs: Iterable[Run], steps: bool, field: bool) -> Iterat
 
 
 def as_text(maze: Maze, runs: Iterable[Run], steps: bool, field: bool) -> Iterator[str]:
-    goals = " ".join(f"{row},{col}" for row, col in maze.goals[:4])
+    goals = " ".join(f"{row},{col}" for row, col in maze.goals[:4]) or "an edge that has no exit"
     more = f" and {len(maze.goals) - 4} more" if len(maze.goals) > 4 else ""
     yield f"{maze.rows}×{maze.cols} blocks, from {maze.start[0]},{maze.start[1]} to {goals}{more}"
     yield f"{maze.reading}\n"

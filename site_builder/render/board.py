@@ -119,12 +119,12 @@ class Board:
         """Go on to a later step. Returns the squares touched, or None if it could be any."""
         slots, marks, done = self.events
         step = min(step, len(done) - 1)
-        span = slice(done[self.step], done[step])
-        self.layers.ravel()[slots[span]] = marks[span]
+        span = slice(done.item(self.step), done.item(step))
+        self.layers.put(written := slots[span], marks[span])
         self.step = step
         snapshot = bisect_right(self._snapshot_steps, step) - 1
         if snapshot == self.snapshot:
-            return slots[span] // LAYERS
+            return written // LAYERS
         self.snapshot = snapshot
         level = self.levels(snapshot, self.view)
         self.layers[:, GROUND] = np.where(level, level + (HEAT - 1), self.bare_ground)

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from site_builder.maze import Mask
-from site_builder.render.layout import Text, Tile, font
-from site_builder.render.looks import Polygon, Shape
+from site_builder.render.layout import Text, Tile, font, text_width
+from site_builder.render.looks import TOKENS, Polygon, Shape
 from site_builder.render.palette import COVERAGE, Palette, Pixels
 
 _FINER = 4  # Shapes are drawn this many times too large, then reduced.
@@ -48,10 +48,13 @@ def tile(
 
 
 @lru_cache(maxsize=64)
-def sprite(palette: Palette, shapes: tuple[Shape, ...], size: int) -> tuple[Pixels, Mask]:
-    """A token's pixels, and which of them it covers."""
-    covered = np.max([_polygon(shape.points, size, size) for shape in shapes], axis=0)
-    return tile(palette, None, shapes, size, size), covered > COVERAGE // 2
+def sprite(palette: Palette, name: str, size: int) -> tuple[Pixels, Mask, int]:
+    """A token's pixels and which of them it covers, less an empty border of the width given."""
+    shapes = TOKENS[name]
+    covers = np.max([_polygon(s.points, size, size) for s in shapes], axis=0) > COVERAGE // 2
+    inset = min(int(np.rot90(covers, n).any(axis=1).argmax()) for n in range(4))
+    inner = (slice(inset, size - inset),) * 2
+    return tile(palette, None, shapes, size, size)[inner].copy(), covers[inner].copy(), inset
 
 
 @lru_cache(maxsize=512)
@@ -73,7 +76,8 @@ def draw(pixels: Pixels, palette: Palette, item: Text | Tile) -> tuple[int, int,
         )
     else:
         ink, left, top = _lettering(item.text, item.size)
-        x, y = item.x + left, item.y + top
+        x = item.x + left - (text_width(item.text, item.size) if item.anchor == "end" else 0)
+        y = item.y + top
         target = pixels[y : y + ink.shape[0], x : x + ink.shape[1]]
         height, width = target.shape
         palette.paint(target, ink[:height, :width], item.ink)

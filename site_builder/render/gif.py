@@ -29,7 +29,7 @@ def write_gif(file: BinaryIO, film: Film, frames: Iterable[Frame], loop: bool) -
         new, old = film.pixels[top:bottom, left:right], shown[top:bottom, left:right]
         patch = new * (new != old).view(np.uint8)  # Index 0 is transparent.
         old[:] = new
-        bits = max(2, int(patch.max()).bit_length())
+        bits = max(2, patch.item(patch.argmax()).bit_length())
         size = right - left, bottom - top
         flags = _KEEP_PREVIOUS | (_HAS_TRANSPARENCY if number else 0)
         file.write(pack("<3sBHBB", b"!\xf9\x04", flags, duration // 10, 0, 0))

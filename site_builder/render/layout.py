@@ -21,7 +21,7 @@ from site_builder.trace import Mark, Trace
 
 FONT = Path(__file__).with_name("fonts") / "Inter-Medium.otf"
 TITLE, LABEL, SWATCH, LINE = 20, 16, 22, 30  # Pixels.
-USUAL_SIZE, SMALLEST, LARGEST, MIN_WIDTH = 640, 500, 860, 470
+USUAL_SIZE, SMALLEST, LARGEST, MIN_WIDTH = 720, 500, 860, 470
 
 
 class Text(NamedTuple):
@@ -30,6 +30,7 @@ class Text(NamedTuple):
     text: str
     size: int = LABEL
     ink: str = "text"
+    anchor: str = "start"  # Or "end", if x is where it stops.
 
 
 class Tile(NamedTuple):
@@ -39,6 +40,13 @@ class Tile(NamedTuple):
     height: int
     ground: str | None
     shapes: tuple[Shape, ...] = ()
+
+
+class Token(NamedTuple):
+    name: str
+    x: int
+    y: int
+    size: int
 
 
 @cache
@@ -87,11 +95,25 @@ class Geometry:
         return index // 2 * (self.wide + self.thin) + index % 2 * self.thin
 
 
+def _room(maze: Maze, style: Style) -> int:
+    """A panel's width: the maze's, or more if the words round it need that."""
+    geometry = Geometry.fit(maze, style.size)
+    width = int(geometry.edges(ceil(maze.cols / geometry.reduce))[-1])
+    return max(width, min(MIN_WIDTH, style.size or MIN_WIDTH), 260)
+
+
+def _needs_two_lines(trace: Trace, style: Style) -> bool:
+    words = text_width(trace.solver.title[:200], TITLE) + text_width(summary.headline(trace))
+    return words + 12 > _room(trace.maze, style)
+
+
 class Panel:
     """One run's part of a figure."""
 
-    def __init__(self, trace: Trace, style: Style, left: int, top: int, bare: bool) -> None:
-        self.trace = trace
+    def __init__(
+        self, trace: Trace, style: Style, corner: tuple[int, int], bare: bool, tall_heading: bool
+    ) -> None:
+        self.trace, (left, top) = trace, corner
         self.geometry = geometry = Geometry.fit(trace.maze, style.size)
         has_arrows = geometry.wide >= looks.MIN_GLYPHS and style.view == "heat"
         view = style.view if trace.solver.scale and trace.solver.scale.is_potential else "heat"
@@ -103,15 +125,13 @@ class Panel:
 
         xs, ys = geometry.edges(board.cols), geometry.edges(board.rows)
         margin = max(8 if bare else 16, (self.token_size - geometry.thin) // 2 + 2)
-        room = (
-            int(xs[-1]) if bare else max(int(xs[-1]), min(MIN_WIDTH, style.size or MIN_WIDTH), 260)
-        )
+        room = int(xs[-1]) if bare else _room(trace.maze, style)
         self.left, self.right = left + margin, left + margin + room
         self.chrome: list[Text | Tile] = []
         self.ending: list[Text] = []  # Shown from the run's last step.
         y = top + margin
         if trace.solver.title and not bare:
-            y = self._add_heading(top + 12 + TITLE) + margin - 2
+            y = self._add_heading(top + 12 + TITLE, tall_heading) + margin - 2
         self.xs, self.ys = xs + self.left + (room - xs[-1]) // 2, ys + y
         self._add_frame()
         y = int(self.ys[-1]) + margin
@@ -125,16 +145,17 @@ class Panel:
         if not self.trace.maze.is_lattice:
             self.chrome.append(Tile(x - 2, y - 2, right - x + 4, bottom - y + 4, "wall"))
 
-    def _add_heading(self, baseline: int) -> int:
+    def _add_heading(self, baseline: int, two_lines: bool) -> int:
         room = self.right - self.left
         title = _shortened(self.trace.solver.title, TITLE, room)
         self.chrome.append(Text(self.left, baseline, title, TITLE))
         result = _shortened(summary.headline(self.trace), LABEL, room)
-        x = self.right - text_width(result)
-        if x < self.left + text_width(title, TITLE) + 12:
-            x, baseline = self.left, baseline + 22
-        self.ending.append(Text(x, baseline, result, LABEL, "text"))
-        return baseline
+        beside, below = (
+            Text(self.right, baseline, result, anchor="end"),
+            Text(self.left, baseline + 22, result),
+        )
+        self.ending.append(below if two_lines else beside)
+        return self.ending[0].y
 
     def _add_colour_bar(self, y: int) -> int:
         assert self.trace.solver.scale
@@ -168,24 +189,23 @@ class Panel:
             x += width + 14
         return y + LINE
 
-    def token(self, name: str, row: int, col: int) -> Tile:
+    def token(self, name: str, row: int, col: int) -> Token:
         """A token centred on a cell. It may be larger than the cell, so that it always shows."""
         row, col, size = row // self.geometry.reduce, col // self.geometry.reduce, self.token_size
-        x = int(self.xs[col] + self.xs[col + 1] - size) // 2
-        y = int(self.ys[row] + self.ys[row + 1] - size) // 2
-        return Tile(x, y, size, size, None, TOKENS[name])
+        x, y = self.xs.item(col) + self.xs.item(col + 1), self.ys.item(row) + self.ys.item(row + 1)
+        return Token(name, (x - size) // 2, (y - size) // 2, size)
 
-    def pins(self) -> list[Tile]:
+    def pins(self) -> list[Token]:
         maze = self.trace.maze
         goals = maze.goals if len(maze.goals) <= looks.MAX_GOAL_TOKENS else ()
         return [self.token("start", *maze.start), *(self.token("goal", *goal) for goal in goals)]
 
-    def moving_token(self) -> Tile | None:
+    def moving_token(self) -> Token | None:
         trace, step = self.trace, self.board.step
-        if not self.mover or (step == len(trace) and len(trace.route)):
+        if not self.mover or (step == len(trace.cell) and len(trace.route)):
             return None
-        name = f"walker-{trace.heading[step]}" if self.mover == "walker" else "cursor"
-        return self.token(name, *trace.point(trace.position[step]))
+        name = f"walker-{trace.heading.item(step)}" if self.mover == "walker" else "cursor"
+        return self.token(name, *divmod(trace.position.item(step), trace.maze.cols))
 
 
 def legend(trace: Trace, has_arrows: bool, moving: str) -> list[tuple[str, str | State]]:
@@ -217,12 +237,13 @@ class Layout:
         across = len(traces) if len(traces) <= 3 else ceil(sqrt(len(traces)))
         if len(traces) > 1 and not style.size:
             style = replace(style, size=max(300, 960 // across + 60))
+        tall_heading = any(_needs_two_lines(trace, style) for trace in traces)
         self.panels: list[Panel] = []
         left = top = self.width = self.height = 0
         for number, trace in enumerate(traces):
             if number % across == 0:
                 left, top = 0, self.height
-            self.panels.append(panel := Panel(trace, style, left, top, bare))
+            self.panels.append(panel := Panel(trace, style, (left, top), bare, tall_heading))
             left = panel.corner[0]
             self.width, self.height = max(self.width, left), max(self.height, panel.corner[1])
         self.width += self.width % 2  # Video needs even sides.

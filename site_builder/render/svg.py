@@ -8,7 +8,7 @@ import numpy as np
 
 from site_builder.render.board import state_of
 from site_builder.render.layout import Layout, Panel, Text, Tile
-from site_builder.render.looks import MIN_SHAPES, Shape, appearance
+from site_builder.render.looks import MIN_SHAPES, TOKENS, Shape, appearance
 from site_builder.render.palette import colours
 from site_builder.render.timeline import Style
 from site_builder.trace import Trace
@@ -60,13 +60,14 @@ def _panel(panel: Panel, step: int, inks: dict[str, str]) -> Iterator[str]:
     yield from _grounds(panel, inks)
     yield from _shapes(panel, inks)
     moving = panel.moving_token()
-    yield from (_item(token, inks) for token in panel.pins() + ([moving] if moving else []))
+    for name, x, y, size in panel.pins() + ([moving] if moving else []):
+        yield _item(Tile(x, y, size, size, None, TOKENS[name]), inks)
     yield from (_item(text, inks) for text in panel.ending if step >= len(panel.trace))
 
 
 def _item(item: Text | Tile, inks: dict[str, str]) -> str:
     if isinstance(item, Text):
-        return label(item.x, item.y, item.text, item.size, inks[item.ink])
+        return label(item.x, item.y, item.text, item.size, inks[item.ink], item.anchor)
     x, y, width, height, ground, shapes = item
     polygons = (
         f'<path d="M{x} {y}{_outline(s, width, height)}" fill="{inks[s.ink]}"/>' for s in shapes

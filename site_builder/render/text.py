@@ -18,7 +18,7 @@ def boards(trace: Trace, steps: Iterable[int]) -> Iterator[str]:
         text = symbols[board.layers[:, :TEXTURE].max(axis=1)].reshape(maze.walls.shape)
         text[maze.walls] = notation.wall
         for points, symbol in (([maze.start], notation.start), (maze.goals, notation.goal)):
-            if symbol:
+            if symbol and points:
                 text[tuple(np.transpose(points))] = symbol
         if mover(trace):
             text[trace.point(trace.position[step])] = notation.walker

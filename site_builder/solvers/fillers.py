@@ -50,6 +50,8 @@ MAX_FLOODED = 3_000_000  # Cells, over all the floods.
 def flood_fill(grid: Grid) -> Steps:
     """The micromouse: drive downhill on a map that has only the walls seen so far."""
     cell, walk, floods = grid.start, [grid.start], 1
+    if not grid.goals:
+        return None
     floods_allowed = MAX_FLOODED // grid.maze.walls.size
     if floods_allowed < 4:
         yield TOO_LARGE, cell

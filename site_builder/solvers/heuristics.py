@@ -44,6 +44,6 @@ def estimates(grid: Grid, heuristic: str, terrain: bool = True) -> Sequence[floa
     maze = grid.maze
     least_cost = maze.costs[~maze.walls].min() if terrain and maze.costs is not None else 1
     is_goal = np.zeros_like(maze.walls)
-    is_goal.flat[list(grid.goals)] = True
+    is_goal.flat[list(grid.goals or [grid.start])] = True  # With no goal, any guess will do.
     table: Sequence[float] = (HEURISTICS[heuristic](is_goal) * least_cost).ravel().data
     return table

@@ -71,7 +71,8 @@ class Network:
         held[self.node[source]] = True
         is_end = (self.degree != 2) | held
         is_end[order[0]] = True
-        ends, inner = order[is_end[order]], order[~is_end[order]]
+        # The ends go in reading order, which factorises faster.
+        ends, inner = np.sort(order[is_end[order]]), order[~is_end[order]]
         number = np.zeros(len(is_end), np.int32)
         number[ends] = np.arange(len(ends), dtype=np.int32)
 
@@ -140,6 +141,8 @@ def _solve_resistors(a: Nodes, b: Nodes, conductance: Floats, held: Mask, value:
             csc_array((entries, (rows, cols)), (count, count)),
             permc_spec="MMD_AT_PLUS_A",
             diag_pivot_thresh=0,
+            panel_size=1,  # SuperLU's dense blocks only slow down a matrix this sparse.
+            relax=1,
             options={"SymmetricMode": True},
         )
         value[free] = factors.solve(np.bincount(here, conductance * value[there], size)[free])

@@ -37,6 +37,15 @@ def test_a_folder_of_mazes_is_a_site_with_the_promised_addresses(site):
             assert url.startswith("data:") or posixpath.normpath(target) in files, (address, url)
 
 
+@pytest.mark.parametrize(
+    ("settings", "words"), [("goal: edge", "no route"), ("goal: 1,1", "solved in 0 ")]
+)
+def test_no_way_out_and_nowhere_to_go_are_results(site, settings, words):
+    site.write("content/mazes/small.md", f"---\nsolvers: all\n{settings}\n---\n")
+    site.build()
+    assert words in site.page("mazes/small/laplace.html").lower()
+
+
 def test_write_ups_choose_mazes_and_runs(site):
     site.write(
         "content/mazes/made.md",

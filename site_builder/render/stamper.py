@@ -1,0 +1,101 @@
+"""Keeps a panel's cells on the canvas in step with its board, drawing only those that changed."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.render import brush
+from site_builder.render.board import state_of
+from site_builder.render.layout import Panel
+from site_builder.render.looks import appearance
+from site_builder.render.palette import Palette, Pixels
+
+Box = tuple[int, int, int, int]  # Left, top, right, bottom.
+
+_FEW = 24  # Up to this many cells are quicker stamped one by one.
+_BATCH = 1 << 18
+
+
+@lru_cache(maxsize=4096)
+def _tile(palette: Palette, code: int, room: int, width: int, height: int) -> Pixels:
+    ground, shapes = appearance(state_of(code), room, width == height == room)
+    return brush.tile(palette, ground, tuple(shapes), width, height)
+
+
+class Stamper:
+    def __init__(self, panel: Panel, pixels: Pixels, palette: Palette) -> None:
+        self.board, self.pixels, self.palette = panel.board, pixels, palette
+        self.xs, self.ys = panel.xs.tolist(), panel.ys.tolist()
+        self.room, thin = panel.geometry.wide, panel.geometry.thin
+        stride = pixels.shape[1]
+        self.corner = np.add.outer(panel.ys[:-1] * stride, panel.xs[:-1], dtype=np.int32).ravel()
+
+        # A lattice has four sizes of cell: posts, two kinds of door, and rooms.
+        sides = dict.fromkeys([thin, self.room])
+        self.sizes = [(height, width) for height in sides for width in sides]
+        is_odd = np.arange(max(self.board.rows, self.board.cols), dtype=np.uint8) % len(sides)
+        self.size = np.add.outer(2 * is_odd[: self.board.rows], is_odd[: self.board.cols]).ravel()
+        # For each size, the window at every corner on the canvas, so one assignment stamps many.
+        self.windows: list[Pixels] = [
+            np.ndarray((pixels.size - h * stride - w, h, w), np.uint8, pixels, 0, (1, stride, 1))
+            for h, w in self.sizes
+        ]
+        self.atlases = [np.zeros((0, *size), np.uint8) for size in self.sizes]
+        self.known = np.zeros(0, np.uint64)  # The codes in the atlases, in order.
+        self.scratch = np.empty(len(self.corner), np.int32)
+
+        pixels[self.ys[0] : self.ys[-1], self.xs[0] : self.xs[-1]] = palette.index["floor"]
+        self.drawn = np.zeros_like(self.board.codes)  # Which is the code of bare floor.
+        self._stamp(np.flatnonzero(self.board.codes))
+
+    def advance(self, step: int) -> list[Box]:
+        touched, codes = self.board.advance(step), self.board.codes
+        if touched is None:
+            return self._stamp(np.flatnonzero(codes != self.drawn))
+        if len(touched) <= _FEW:
+            return [box for cell in touched.tolist() if (box := self._stamp_one(cell))]
+        # Once each, without sorting: only the last mention of a cell reads its own number back.
+        cells, numbers = touched.astype(np.intp), np.arange(len(touched), dtype=np.int32)
+        self.scratch[cells] = numbers
+        cells = cells[self.scratch[cells] == numbers]
+        return self._stamp(cells[codes[cells] != self.drawn[cells]])
+
+    def _stamp_one(self, cell: int) -> Box | None:
+        if (code := self.board.codes.item(cell)) == self.drawn.item(cell):
+            return None
+        self.drawn[cell] = code
+        row, col = divmod(cell, self.board.cols)
+        left, right, top, bottom = self.xs[col], self.xs[col + 1], self.ys[row], self.ys[row + 1]
+        tile = _tile(self.palette, code, self.room, right - left, bottom - top)
+        self.pixels[top:bottom, left:right] = tile
+        return left, top, right, bottom
+
+    def _stamp(self, cells: NDArray[np.intp]) -> list[Box]:
+        return [self._stamp_many(cells[n : n + _BATCH]) for n in range(0, len(cells), _BATCH)]
+
+    def _stamp_many(self, cells: NDArray[np.intp]) -> Box:
+        self.drawn[cells] = codes = self.board.codes[cells]
+        looks, corners, size = self._looks(codes), self.corner[cells], self.size[cells]
+        for number, (windows, atlas) in enumerate(zip(self.windows, self.atlases, strict=True)):
+            if len(which := (size == number).nonzero()[0]):
+                windows[corners[which]] = atlas.take(looks[which], axis=0)
+        across = self.board.cols
+        cols = cells % across
+        first, last = cells.item(cells.argmin()) // across, cells.item(cells.argmax()) // across
+        left, right = cols.item(cols.argmin()), cols.item(cols.argmax())
+        return self.xs[left], self.ys[first], self.xs[right + 1], self.ys[last + 1]
+
+    def _looks(self, codes: NDArray[np.uint64]) -> NDArray[np.intp]:
+        """Where each code is in the atlases, which grow to take in new ones."""
+        found = self.known.searchsorted(codes)
+        is_new = self.known.take(found, mode="clip") != codes if len(self.known) else found == 0
+        if not np.count_nonzero(is_new):
+            return found
+        new = np.unique(codes[is_new])
+        places = self.known.searchsorted(new)
+        self.known = np.insert(self.known, places, new)
+        for number, (height, width) in enumerate(self.sizes):
+            tiles = [_tile(self.palette, code, self.room, width, height) for code in new.tolist()]
+            self.atlases[number] = np.insert(self.atlases[number], places, tiles, axis=0)
+        return self.known.searchsorted(codes)
