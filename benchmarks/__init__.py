@@ -1,0 +1,1 @@
+"""Each job timed beside its best rival, on the same work in the same run: `make bench`."""

@@ -1,0 +1,150 @@
+"""GIFs, PNG frames and field animations."""
+
+import shutil
+import tracemalloc
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.measure import Row, call, maze, mean_of, real_mazes, seconds
+from site_builder import solve
+from site_builder.render import export
+from site_builder.render.film import Film
+from site_builder.render.timeline import Style, timeline
+from site_builder.trace import Trace
+
+
+def gif(trace: Trace, style: Style | None = None) -> bytes:
+    """From a copy of the trace, so that nothing worked out from it is remembered."""
+    return export.figure([replace(trace)], ".gif", style or Style())
+
+
+def ready_frames(trace: Trace) -> Iterator[tuple[Image.Image, int]]:
+    film = Film([trace], Style())
+    for step, duration in timeline([trace], Style()):
+        film.advance(step)
+        yield film.image().copy(), duration
+
+
+def save_all(frames: list[tuple[Image.Image, int]], file: object) -> None:
+    images, durations = zip(*frames, strict=True)
+    images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+
+
+def traces() -> Iterator[tuple[str, Trace]]:
+    sizes = [
+        *(("perfect", n) for n in (21, 101, 401)),
+        ("braided", 51),
+        ("braided", 201),
+        ("open", 41),
+    ]
+    mazes = {f"{kind} {side}": maze(kind, side) for kind, side in sizes} | real_mazes()
+    for name, each in mazes.items():
+        for solver in ("recursive", "bfs"):
+            yield f"{solver}, {name}", solve(each, solver).trace
+
+
+def gifs() -> Iterator[Row]:
+    timed = []
+    for name, trace in traces():
+        frames = list(ready_frames(trace))
+        ours, theirs = seconds(lambda: gif(trace)), seconds(lambda: save_all(frames, BytesIO()), 2)
+        timed.append(Row(f"GIF: {name}", "Pillow `save_all`", ours, theirs, 3))
+        yield timed[-1]
+    yield mean_of("GIF: geometric mean", timed, 10)
+
+
+def sizes() -> Iterator[Row]:
+    if not shutil.which("gifsicle"):
+        return
+    found = []
+    field = solve(maze("braided", 41), "relaxation").trace
+    with TemporaryDirectory() as folder:
+        ours, theirs = Path(folder, "a.gif"), Path(folder, "b.gif")
+        for name, trace in [*traces(), ("relaxation, braided 41", field)]:
+            ours.write_bytes(gif(trace))
+            call("gifsicle", "-O3", ours, "-o", theirs)
+            both = ours.stat().st_size, theirs.stat().st_size
+            found.append(Row(f"GIF size: {name}", "`gifsicle -O3`", *both, 0.8, "B"))
+    yield from sorted(found, key=lambda row: row.theirs / row.ours)[:2]
+    yield mean_of("GIF size: geometric mean", found, 0.8)
+
+
+def memory() -> Iterator[Row]:
+    run = solve(maze("perfect", 101), "bfs")
+
+    def peak(frames: int) -> int:
+        with TemporaryDirectory() as folder:
+            tracemalloc.start()
+            export.save([replace(run.trace)], Path(folder, "a.gif"), Style(max_frames=frames))
+            found = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+        return found
+
+    gif(run.trace)
+    yield Row(
+        "Memory: GIF of 3,000 frames", "ours, 300 frames", peak(3000), peak(300), 1 / 1.2, "B"
+    )
+
+
+def png_frames() -> Iterator[Row]:
+    for kind, side, solver in [("perfect", 21, "recursive"), ("braided", 201, "bfs")]:
+        trace = solve(maze(kind, side), solver).trace
+        with TemporaryDirectory() as ours, TemporaryDirectory() as theirs:
+
+            def plainly() -> None:
+                for number, (image, _) in enumerate(ready_frames(trace)):
+                    image.convert("RGB").save(f"{theirs}/{number}.png")
+
+            job, rival = f"{solver}, {kind} {side}", "RGB, Pillow's defaults"
+            times = seconds(lambda: export.save([trace], ours, Style()), 2), seconds(plainly, 1)
+            yield Row(f"PNG frames: {job}", rival, *times, 3)
+            totals = (sum(p.stat().st_size for p in Path(f).glob("*.png")) for f in (ours, theirs))
+            yield Row(f"PNG frames, size: {job}", rival, *totals, 1, "B")
+
+
+def with_matplotlib(trace: Trace, boards: list[np.ndarray], **colours: object) -> float:
+    """The usual way: `imshow` on a figure of our size, `set_data` for each frame."""
+    import matplotlib
+
+    matplotlib.use("agg")
+    from matplotlib import animation, pyplot
+
+    height, width = Film([trace], Style()).pixels.shape
+    figure, axes = pyplot.subplots(figsize=(width / 100, height / 100), dpi=100)
+    axes.set_axis_off()
+    image = axes.imshow(boards[0], interpolation="nearest", **colours)
+    film = animation.FuncAnimation(figure, image.set_data, boards)
+    with TemporaryDirectory() as folder:
+        return seconds(lambda: film.save(f"{folder}/a.gif", animation.PillowWriter(fps=15)), 1)
+
+
+def against_matplotlib() -> Iterator[Row]:
+    cases = [
+        (21, "recursive"),
+        (101, "recursive"),
+        (101, "bfs"),
+        (21, "relaxation"),
+        (101, "relaxation"),
+    ]
+    for side, solver in cases:
+        trace = solve(maze("perfect", side), solver).trace
+        board, boards = Film([trace], Style()).layout.panels[0].board, []
+        for frame in timeline([trace], Style()):
+            board.advance(frame.step)
+            states = np.unique(board.codes, return_inverse=True)[1]
+            boards.append(states.reshape(board.rows, board.cols))
+        is_field = bool(trace.snapshots)
+        job = f"{'Field animation' if is_field else 'GIF'}: {solver}, perfect {side}"
+        theirs = with_matplotlib(trace, boards, vmin=0, vmax=max(b.max() for b in boards))
+        yield Row(job, "matplotlib", seconds(lambda: gif(trace)), theirs, 20 if is_field else 200)
+
+
+def rows() -> Iterator[Row]:
+    for part in (gifs, sizes, memory, png_frames, against_matplotlib):
+        yield from part()
