@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from site_builder.errors import refuse
@@ -24,7 +25,8 @@ def read_walk(text: str, maze: Maze) -> Walk:
     for notation in _NOTATIONS:
         if boards := list(_boards(lines, maze, notation)):
             return Walk(_walk_of_boards(boards, maze), backtracks=True)
-    if positions := _items(lines, _positions_in):
+    table = _columns_under_header(lines)
+    if positions := (table and _items(lines, table)) or _items(lines, _positions_in):
         return Walk(positions[1:] if positions[0] == maze.start else positions)
     if moves := _items(lines, _moves_in):
         (row, col), positions = maze.start, []
@@ -65,6 +67,27 @@ def _positions_in(line: str) -> list[Point]:
     return [] if len(numbers) % 2 else list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
+def _columns_under_header(lines: list[Line]) -> Callable[[str], list[Point]] | None:
+    """A table whose header names its columns may have them in any order, among others."""
+    for _, header in lines[:5]:
+        names = [name.replace("column", "col") for name in _fields(header.lower())]
+        for wanted in (("row", "col"), ("y", "x")):
+            if set(wanted) <= set(names):
+                return partial(_position_at, len(names), *map(names.index, wanted))
+    return None
+
+
+def _position_at(width: int, row: int, col: int, line: str) -> list[Point]:
+    fields = _fields(line)
+    if len(fields) == width and all(re.fullmatch(r"-?\d{1,9}", fields[n]) for n in (row, col)):
+        return [(int(fields[row]), int(fields[col]))]
+    return []
+
+
+def _fields(line: str) -> list[str]:
+    return re.findall(r"""[^\s,;()\[\]"']+""", line)
+
+
 _MOVES = {
     spelling: move
     for move, words in {
@@ -79,7 +102,7 @@ _MOVES = {
 
 
 def _moves_in(line: str) -> list[Point]:
-    words = re.findall(r"""[^\s,;\[\]"']+""", line.lower())
+    words = _fields(line.lower())
     if not all(word in _MOVES for word in words):
         letters = set(words := list("".join(words)))
         if not (letters <= set("udlr") or letters <= set("nsew")):

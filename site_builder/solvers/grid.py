@@ -68,14 +68,14 @@ def route_to(cell: Cell, came_from: dict[Cell, Cell]) -> list[Cell]:
     return route[::-1]
 
 
-def without_loops(walk: list[Cell]) -> list[Cell]:
-    """A walk with its detours cut out: from each cell, go on as the walker last did."""
-    last_visit = {cell: time for time, cell in enumerate(walk)}
-    route, time = [], 0
-    while time < len(walk):
-        route.append(walk[time])
-        time = last_visit[walk[time]] + 1
-    return route
+def without_loops(walk: Iterable[Cell]) -> list[Cell]:
+    """A walk with its detours cut out: coming back to a cell undoes all since it was left."""
+    route: dict[Cell, None] = {}
+    for cell in walk:
+        while cell in route:
+            route.popitem()
+        route[cell] = None
+    return list(route)
 
 
 def result_of(steps: Steps) -> Result:

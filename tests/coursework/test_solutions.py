@@ -18,6 +18,7 @@ PATH = [(1, 1), (1, 2), (1, 3), (2, 3), (2, 4), (2, 5), (3, 5)]
         "Ada's answer\nEESEES\nDone!",
         "Moves: [RIGHT, RIGHT, DOWN, RIGHT, RIGHT, DOWN]\nLength: 6",
         str(PATH),
+        "step,x,y,note\n" + "\n".join(f"{n},{c},{r},ok" for n, (r, c) in enumerate(PATH)),
         " -> ".join(f"{r},{c}" for r, c in PATH),
         "row,col\n" + "\n".join(f"{r};{c}" for r, c in PATH[1:]),
         "\n".join(f"Step {n}: ({r}, {c})" for n, (r, c) in enumerate(PATH)),
