@@ -138,6 +138,7 @@ def test_front_matter_as_people_save_it(change):
         ("---\nwall: %\n---\n", 2, "quotes"),
         ("---\nsolutions: hidden\nsolutions: shown\n---\n", 3, "twice"),
         ("---\nframes: al\n---\n", 2, "did you mean `all`"),
+        ("---\ngenerate: {algorithm: prim, seed: 99999999999999999999}\n---\n", 2, "<="),
         ("---\ndraft: maybe\n---\n", 2, "bool"),
         ("---\nsolutions:hidden\n---\n", 2, "space after the colon"),
         ("---\ngenerate: {algorithm: prim, sead: 1}\n---\n", 2, "sead"),

@@ -16,7 +16,8 @@ from site_builder.errors import InputError, Problem, plural, refuse
 from site_builder.files import os_problem
 from site_builder.publish.cache import FOLDER, Cache
 from site_builder.publish.jobs import Progress
-from site_builder.publish.output import Output, refuse_overlap
+from site_builder.publish.output import Output
+from site_builder.publish.ownership import refuse_overlap
 from site_builder.publish.sources import Sources, product_digest
 
 PAGES_LIMIT = 1_000_000_000  # Bytes that GitHub Pages will host.
@@ -107,11 +108,8 @@ def _locked(site: Path, out: Path, home: Path) -> Iterator[tuple[Output, Cache, 
         remedy = "name a folder that has one, or start a site with `mazesite new DIR`"
         raise refuse("there is no mazes/ or content/ folder here", remedy, str(site.absolute()))
     refuse_overlap(site, out)
-    which = (
-        os.path.relpath(out.resolve(), site.resolve())
-        if out.resolve().is_relative_to(site.resolve())
-        else out.resolve()
-    )
+    # Named from the site where it can be, so that the cache survives moving the site.
+    which = os.fspath(out.resolve()).removeprefix(os.fspath(site.resolve()))
     folder = home / FOLDER / sha256(os.fsencode(which)).hexdigest()[:12]
     try:
         folder.mkdir(parents=True, exist_ok=True)

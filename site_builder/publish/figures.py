@@ -8,7 +8,8 @@ import msgspec
 from site_builder.errors import InputError, did_you_mean, refuse
 from site_builder.options import MazeOptions
 from site_builder.publish import addresses, pictures
-from site_builder.publish.catalogue import Catalogue, MazePage, Page
+from site_builder.publish.catalogue import Catalogue
+from site_builder.publish.entries import MazePage, Page
 from site_builder.publish.facts import Figure
 from site_builder.publish.jobs import Job, Origin
 from site_builder.publish.specs import MazeSpec, maze_spec

@@ -10,7 +10,8 @@ from urllib.parse import unquote
 
 from site_builder.errors import Problem, did_you_mean
 from site_builder.publish import addresses
-from site_builder.publish.catalogue import Catalogue, Page
+from site_builder.publish.catalogue import Catalogue
+from site_builder.publish.entries import Page
 from site_builder.writeups.document import Link
 
 
@@ -43,6 +44,11 @@ class Linker:
             for run_id in [*(run.id for run in maze.runs), "answers", "thumb"]
             if maze.withheld
         }
+
+        copied = set(catalogue.copies)
+        for maze in catalogue.mazes:
+            for file in {run.file for run in maze.runs if run.file and maze.withheld} - copied:
+                self.moved[addresses.folded(file.name.removeprefix("content/"))] = maze.address
 
     def linked(self, page: Page) -> str:
         """A page's HTML with its URLs filled in."""

@@ -1,4 +1,4 @@
-"""The output folder: which files the build owns, and changing them safely."""
+"""The output folder: what it holds now, and changing that safely."""
 
 import errno
 import os
@@ -6,35 +6,28 @@ import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
 from struct import pack
 
-import msgspec
+from site_builder.errors import InputError
+from site_builder.publish.addresses import on_disk
+from site_builder.publish.ownership import (
+    MANIFEST,
+    is_real_folder,
+    is_vacant,
+    manifest_of,
+    obstacles,
+    read_manifest,
+)
+from site_builder.publish.sources import digest_of
 
-from site_builder.errors import InputError, Problem, refuse
-from site_builder.publish.addresses import folded, on_disk
-from site_builder.publish.sources import FOLDERS, digest_of
-from site_builder.theme import THEME
-
-MANIFEST = ".mazesite-manifest.json"
 _PARTIAL = ".mazesite-partial"
-
-
-class _Manifest(msgspec.Struct):
-    files: list[str]
 
 
 def staged_name(address: str, digest: str) -> str:
     return sha256(f"{address}\0{digest}".encode()).hexdigest()[:32]
-
-
-def refuse_overlap(site: Path, out: Path) -> None:
-    real = out.resolve()
-    for source in [*((site / name) for name in FOLDERS), THEME]:
-        if real.is_relative_to(source.resolve()) or source.resolve().is_relative_to(real):
-            cause = f"the output folder overlaps the source folder {source}"
-            raise refuse(cause, "choose a separate folder with --out", str(out.absolute()))
 
 
 class Output:
@@ -42,49 +35,25 @@ class Output:
 
     def __init__(self, root: Path, staging: Path, stamps: dict[str, bytes]) -> None:
         self.root, self.staging, self.stamps = root, staging, stamps
-        self.owned = self._read_manifest()
-        self._real_folders: dict[str, bool] = {"": True}
-
-    def _read_manifest(self) -> set[str]:
-        path = self.root.absolute() / MANIFEST
-        try:
-            files = msgspec.json.decode(path.read_bytes(), type=_Manifest).files
-        except FileNotFoundError:
-            if self.root.exists() and self.foreign_names():
-                cause = "this folder has files in it, and no record that a build wrote them"
-                raise refuse(
-                    cause, "empty it, or choose another with --out", str(path.parent)
-                ) from None
-            return set()
-        except msgspec.DecodeError:
-            files = [""]
-        if any(
-            "\0" in name or {"", ".", ".."} & set(name.replace("\\", "/").split("/"))
-            for name in files
-        ):
-            cause = "the record of which files the build owns is damaged"
-            raise refuse(cause, "empty the output folder, then build again", str(path))
-        return set(files)
-
-    def foreign_names(self) -> list[str]:
-        return [p.name for p in self.root.iterdir() if p.name[0] != "." and p.name != "CNAME"]
+        self.owned = read_manifest(root)
+        self._inside = {"": True}
 
     def _stamp(self, address: str) -> bytes | None:
+        """What changes when a file does. `stamps` keeps this after 16 bytes of digest."""
         try:
             stat = os.lstat(on_disk(self.root, address))
         except (FileNotFoundError, NotADirectoryError):
             return None
-        is_plain = S_ISREG(stat.st_mode) and self._is_real_folder(address.rpartition("/")[0])
+        is_plain = S_ISREG(stat.st_mode) and self._is_inside(address)
         return pack("<qqq", stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) if is_plain else None
 
-    def _is_real_folder(self, folder: str) -> bool:
-        """Whether no link on the way could carry a write or a removal out of the output."""
-        if folder not in self._real_folders:
+    def _is_inside(self, address: str) -> bool:
+        """Whether no link on the way to an address leads out of the output."""
+        folder = address.rpartition("/")[0]
+        if folder not in self._inside:
             is_link = Path(on_disk(self.root, folder)).is_symlink()
-            self._real_folders[folder] = not is_link and self._is_real_folder(
-                folder.rpartition("/")[0]
-            )
-        return self._real_folders[folder]
+            self._inside[folder] = not is_link and self._is_inside(folder)
+        return self._inside[folder]
 
     def holds(self, address: str, digest: str) -> bool:
         """Whether a file is there with this content. An untouched one is not read again."""
@@ -107,10 +76,9 @@ class Output:
         return self.holds(address, digest) or (staged.is_file() and digest_of(staged) == digest)
 
     def read(self, address: str, digest: str) -> bytes:
-        staged = self.staging / staged_name(address, digest)
-        return (
-            Path(on_disk(self.root, address)) if self.holds(address, digest) else staged
-        ).read_bytes()
+        if self.holds(address, digest):
+            return Path(on_disk(self.root, address)).read_bytes()
+        return (self.staging / staged_name(address, digest)).read_bytes()
 
     @property
     def size(self) -> int:
@@ -120,7 +88,8 @@ class Output:
         """Make the build's files exactly these. Returns how many were written and removed."""
         fresh = [address for address, digest in files.items() if not self.holds(address, digest)]
         stale = self.owned - files.keys()
-        self._refuse_foreign(fresh, stale)
+        if problems := list(islice(obstacles(self.root, fresh, self.owned, stale), 20)):
+            raise InputError(*problems)
         self.root.mkdir(parents=True, exist_ok=True)
         if fresh or stale:
             # The manifest comes first, so that after a crash it names all that may be here.
@@ -137,60 +106,23 @@ class Output:
             del self.stamps[address]
         return len(fresh), len(stale)
 
-    def _refuse_foreign(self, fresh: list[str], stale: set[str]) -> None:
-        """Nothing is changed if any file that we did not write is in the way."""
-        leaving = {folded(address): Path(on_disk(self.root, address)) for address in stale}
-
-        def is_leaving(path: Path) -> bool:
-            if path.is_dir() and not path.is_symlink():
-                return any(path.iterdir()) and all(map(is_leaving, path.iterdir()))
-            name = os.fsencode(path.relative_to(self.root).as_posix()).decode(errors="replace")
-            twin = leaving.get(folded(name))
-            return bool(
-                twin and os.path.lexists(twin) and os.path.samestat(path.lstat(), twin.lstat())
-            )
-
-        folders = {
-            a[:n]
-            for a in {a[: a.rfind("/") + 1] for a in fresh}
-            for n, c in enumerate(a)
-            if c == "/"
-        }
-        paths = {name: on_disk(self.root, name) for name in [*folders, *fresh]}
-        there = {name: Path(path) for name, path in paths.items() if os.path.lexists(path)}
-        problems = [
-            Problem(
-                "the build needs this name, but did not write what is there",
-                "move it away",
-                str(path.absolute()),
-            )
-            for name, path in sorted(there.items())
-            if (name in folders) != (path.is_dir() and not path.is_symlink())
-            or not (name in folders or name in self.owned)
-            if not is_leaving(path)
-        ]
-        if problems:
-            raise InputError(*problems[:20])
-
     def remove(self, addresses: Iterable[str]) -> None:
         folders: set[Path] = set()
         for address in addresses:
             path = Path(on_disk(self.root, address))
-            if self._is_real_folder(address.rpartition("/")[0]) and (
-                path.is_symlink() or not path.is_dir()
-            ):
+            if self._is_inside(address) and not is_real_folder(path):
                 with suppress(FileNotFoundError, NotADirectoryError):
                     path.unlink()
                 folders.update(path.parents[: address.count("/")])
         for folder in sorted(folders, reverse=True):
             with suppress(OSError):  # It still holds something.
                 folder.rmdir()
-        self._real_folders = {"": True}
+        self._inside = {"": True}
 
     def clear(self) -> None:
         self.remove(self.owned)
         (self.root / _PARTIAL).unlink(missing_ok=True)
-        if self.foreign_names():  # Without a manifest, the next build would refuse the folder.
+        if not is_vacant(self.root):  # Without a manifest, the next build would refuse the folder.
             self._write_manifest(set())
         else:
             (self.root / MANIFEST).unlink(missing_ok=True)
@@ -198,9 +130,7 @@ class Output:
     def _write_manifest(self, owned: set[str]) -> None:
         if owned != self.owned:
             staged = self.staging / "manifest"
-            staged.write_bytes(
-                msgspec.json.format(msgspec.json.encode(_Manifest(sorted(owned))), indent=1)
-            )
+            staged.write_bytes(manifest_of(owned))
             self._move_in(staged, MANIFEST)
             self.owned = owned
 

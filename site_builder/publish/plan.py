@@ -13,7 +13,8 @@ from msgspec.structs import asdict
 
 from site_builder.errors import Problem, plural
 from site_builder.publish import addresses, pages, pictures
-from site_builder.publish.catalogue import Catalogue, MazePage, Page
+from site_builder.publish.catalogue import Catalogue
+from site_builder.publish.entries import MazePage, Page
 from site_builder.publish.facts import (
     AnswerFacts,
     Card,

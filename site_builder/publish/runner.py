@@ -88,7 +88,7 @@ class Runner:
         name = folded(address)
         name = address if name == address else name  # Share the string; there may be very many.
         if name in self._claims:
-            self._collide(address, self._claims[name], origin)
+            self.collide(address, self._claims[name], origin)
         self._claims[name] = origin
 
     def check_folders(self) -> None:
@@ -96,10 +96,10 @@ class Runner:
         for address, origin in self._claims.items():
             while address := address.rpartition("/")[0]:
                 if address in self._claims:
-                    self._collide(address, origin, self._claims[address])
+                    self.collide(address, origin, self._claims[address])
                     return
 
-    def _collide(self, address: str, one: Origin, other: Origin) -> None:
+    def collide(self, address: str, one: Origin, other: Origin) -> None:
         user, rival = (other, one) if other.file else (one, other)
         cause = f"this and {rival.file or 'a page of the site itself'} would both be at {address}"
         self.problems.append(Problem(cause, "rename one of them", user.file))

@@ -1,6 +1,7 @@
 """Finds a site's files and fingerprints them. Nothing private or outside the site gets through."""
 
 import os
+import posixpath
 import re
 import sys
 from collections.abc import Iterator
@@ -54,8 +55,9 @@ class Sources:
     def within(self, folder: str) -> list[Source]:
         return [source for name, source in self.found.items() if name.startswith(folder + "/")]
 
-    def named(self, name: str) -> Source:
-        """A file that a setting names, which may be anywhere in the site."""
+    def named(self, path: str, folder: str = "") -> Source:
+        """A file that a setting names from a folder. It may be anywhere in the site."""
+        name = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/").replace("\0", "")))
         self._real_path(name)
         if not Path(on_disk(self.root, name)).is_file():
             raise refuse(f"there is no file `{name}`", "correct the path")

@@ -13,9 +13,8 @@ from site_builder.options import MazeOptions, maze_options
 from site_builder.publish import addresses
 from site_builder.publish.jobs import Origin
 from site_builder.publish.sources import Source, Sources
-from site_builder.solvers import find_solver
+from site_builder.solvers import SOLVERS, find_solver
 from site_builder.solvers.settings import parse_settings
-from site_builder.trace import Solver
 from site_builder.writeups.schema import Entries, MazeKeys, Recipe
 
 
@@ -70,7 +69,7 @@ class RunReader:
 
     def __init__(self, sources: Sources, problems: list[Problem]) -> None:
         self.sources, self.problems = sources, problems
-        self.solvers: dict[str, Solver] = {}
+        self.solvers = dict(SOLVERS)
         self.files: dict[str, Source] = {}  # For each of the site's own solvers.
 
     def solver_runs(
@@ -127,10 +126,8 @@ class RunReader:
                 for key in entry.keys() - {"file", "id", "label"}:
                     remedy = did_you_mean(key, ["file", "id", "label"])
                     raise refuse(f"there is no key `{key}` here", remedy, option=key)
-                path = entry.get("file", "").replace("\\", "/")
-                name = posixpath.normpath(posixpath.join(posixpath.dirname(origin.file), path))
-                stem, label = addresses.stem(posixpath.basename(name)), entry.get("label", "")
-                file = self.sources.named(name)
+                file = self.sources.named(entry.get("file", ""), posixpath.dirname(origin.file))
+                stem, label = addresses.stem(posixpath.basename(file.name)), entry.get("label", "")
                 run_id = _run_id(entry.get("id", ""), addresses.slug(stem), label, runs)
                 runs.append(RunSpec(run_id, label or stem, "", (), file))
             except InputError as error:

@@ -55,7 +55,7 @@ class Style:
 
     @property
     def span(self) -> tuple[int, int] | None:
-        text = "-".join(map(str, self.steps)) if isinstance(self.steps, tuple) else self.steps
+        text = self.steps if isinstance(self.steps, str) else "-".join(map(str, self.steps or ()))
         match = re.fullmatch(r"\s*(\d{0,9})\s*(?:[-–:,]|\.\.)\s*(\d{0,9})\s*", text or "-")
         if not match:
             return None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from site_builder.errors import Problem
 from site_builder.writeups.schema import FigureKeys, MazeKeys, PageKeys, RunKeys, StyleKeys
@@ -41,10 +41,12 @@ class FigureRequest(Struct):
 
 
 class Document(Struct):
-    page: PageKeys
-    maze: MazeKeys
-    runs: RunKeys
-    lines: dict[str, int]
-    body: Body
-    figures: list[FigureRequest | None]  # None for a block with a mistake in it.
-    problems: list[Problem]
+    page: PageKeys = field(default_factory=PageKeys)
+    maze: MazeKeys = field(default_factory=MazeKeys)
+    runs: RunKeys = field(default_factory=RunKeys)
+    lines: dict[str, int] = {}
+    body: Body = field(default_factory=Body)
+    figures: list[FigureRequest | None] = []  # None for a block with a mistake in it.
+    problems: list[Problem] = []
+    # False if maze options were lost to a mistake; reading without them would raise false alarms.
+    describes_maze: bool = True

@@ -1,7 +1,6 @@
 """Reads a page or a maze's write-up, gathering all of its mistakes."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from site_builder.errors import InputError, Problem
@@ -30,10 +29,11 @@ def read_document(data: bytes, name: str, is_write_up: bool) -> Document:
         head, text = split_front_matter(decode(data, name), key_names(PageKeys, MazeKeys, RunKeys))
         settings, lines = read_yaml(head)
     except InputError as error:
-        problems += [replace(problem, option="*") for problem in error.problems]
+        problems += error.problems
 
-    page = take(PageKeys, settings, lines, problems)
     maze = take(MazeKeys, settings if is_write_up else {}, lines, problems)
+    describes_maze = not problems
+    page = take(PageKeys, settings, lines, problems)
     runs = take(RunKeys, settings if is_write_up else {}, lines, problems)
     for key in settings.keys() & key_names(MazeKeys, RunKeys):
         del settings[key]
@@ -52,7 +52,7 @@ def read_document(data: bytes, name: str, is_write_up: bool) -> Document:
     _lift_title(page, body)
     figures = [_figure(source, line, problems) for source, line in blocks]
     located = list(InputError(*problems).at(name).problems)
-    return Document(page, maze, runs, lines, body, figures, located)
+    return Document(page, maze, runs, lines, body, figures, located, describes_maze)
 
 
 def _lift_title(page: PageKeys, body: Body) -> None:

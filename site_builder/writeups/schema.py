@@ -1,9 +1,10 @@
 """The keys that front matter and `maze` blocks may have."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+Whole = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]  # What a job's key can hold.
 # A name, names separated by commas, or a list of names and of mappings with options.
 Entries = str | list[str | dict[str, str | list[str]]]
 
@@ -19,7 +20,7 @@ class PageKeys(Struct, kw_only=True):
 class Recipe(Struct, forbid_unknown_fields=True, frozen=True):
     algorithm: str
     size: str = "10x10"
-    seed: int = 0
+    seed: Whole = 0
     braid: float = 0
 
 
@@ -46,11 +47,11 @@ class FigureKeys(Struct, kw_only=True):
 
 
 class StyleKeys(Struct, kw_only=True, frozen=True):
-    size: int | None = None
-    pace: int | None = None
+    size: Whole | None = None
+    pace: Whole | None = None
     steps: str | None = None
-    step: int | None = None
-    max_frames: int = 300
+    step: Whole | None = None
+    max_frames: Whole = 300
     theme: Literal["light", "dark"] = "light"
     loop: bool = True
     view: Literal["heat", "current"] = "heat"

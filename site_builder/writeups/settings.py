@@ -55,10 +55,10 @@ def read_yaml(text: str) -> tuple[dict[str, Any], Lines]:
         if isinstance(node, yaml.SequenceNode):
             return [plain(item, f"{path}.{n}") for n, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):
-            return node.value
+            return node.value.encode(errors="replace").decode()  # "\ud800" is no character.
         found = {}
         for key, value in node.value:
-            name = str(key.value)
+            name = str(plain(key, path))
             name = name if path == "terrain" else name.lower().replace("-", "_")
             if name in found:
                 raise refuse(f"`{name}` is given twice", "keep one", line=key.start_mark.line + 1)

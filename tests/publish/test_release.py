@@ -8,6 +8,7 @@ from site_builder.publish import loading
 
 LESSON = """\
 ![a](mazes/small/bfs.gif) [b](mazes/small/bfs.html#step=3) [c](mazes/small/answers.html)
+[d](mazes/walk.txt)
 
 ```maze
 maze: small

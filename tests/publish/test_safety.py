@@ -12,7 +12,8 @@ from support import OTHER, SMALL, Site, files_in
 
 from site_builder import InputError
 from site_builder.publish.build import clean
-from site_builder.publish.output import MANIFEST, Output
+from site_builder.publish.output import Output
+from site_builder.publish.ownership import MANIFEST
 
 
 def test_only_the_builds_own_files_are_removed(site):

@@ -1,0 +1,58 @@
+"""A site's pages and mazes, once their sources have been read."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from site_builder.publish import addresses
+from site_builder.publish.facts import Card
+from site_builder.publish.jobs import Origin
+from site_builder.publish.sources import Source
+from site_builder.publish.specs import MazeSpec, RunSpec, listed
+from site_builder.writeups.document import Document
+
+_MAX_DESCRIPTION = 160
+
+
+@dataclass(eq=False)
+class Page:
+    name: str  # Its path in content/ or mazes/, without the extension.
+    origin: Origin
+    document: Document
+
+    @cached_property
+    def slug(self) -> str:
+        return addresses.slug(self.name)
+
+    @property
+    def address(self) -> str:
+        return addresses.GALLERY if self.name.lower() == "index" else f"{self.slug}.html"
+
+    @cached_property
+    def card(self) -> Card:
+        keys, words = self.document.page, self.document.body.words
+        plain = re.sub(r"[-_]+", " ", posixpath.basename(self.name))
+        if len(words) > _MAX_DESCRIPTION:
+            words = words[:_MAX_DESCRIPTION].rsplit(" ", 1)[0].rstrip(",;:.") + "…"
+        title = keys.title or plain[:1].upper() + plain[1:]
+        return Card(self.address, title, keys.description or words, listed(keys.tags))
+
+    @property
+    def rank(self) -> tuple[bool, float, list[str]]:
+        """By `order`, then by name, with 2 before 10."""
+        order = self.document.page.order
+        parts = re.split(r"(\d+)", self.name.casefold())
+        return order is None, order or 0, [p.zfill(12) if p.isdigit() else p for p in parts]
+
+
+@dataclass(eq=False)
+class MazePage(Page):
+    file: Source | None = None
+    spec: MazeSpec | None = None  # None if its settings are wrong.
+    runs: list[RunSpec] = field(default_factory=list)
+    withheld: str = ""  # Why its solutions are not shown.
+
+    @property
+    def address(self) -> str:
+        return addresses.maze_page(self.slug)
