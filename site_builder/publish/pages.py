@@ -47,7 +47,7 @@ class Look(Struct):
 
 def _with_code(text: str) -> Markup:
     """Text with `backticks` round its code."""
-    return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache

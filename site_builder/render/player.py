@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
@@ -29,6 +30,7 @@ MAX_UNGROUPED = 400_000
 FIELD_LEVELS = 40_000  # A potential of ±20 reads to a thousandth.
 # Ever coarser forms, to be tried until one fits: squares a side, groups of steps, field cells.
 _FORMS = [(1024, None, 400_000), (1024, None, 1), (512, 2000, 1), (256, 1000, 1), (128, 300, 1)]
+_POLYGON = re.compile(r"\[(?:\[[-\d.]+,[-\d.]+\],?)+\]")
 
 
 def run_script(trace: Trace, key: str) -> str:
@@ -65,7 +67,11 @@ def looks_script() -> str:
         "minShapes": looks.MIN_SHAPES,
         "minGlyphs": looks.MIN_GLYPHS,
     }
-    return f"window.mazesiteLooks = {_json(data)};\n"
+    # Polygons are most of it, and many recur, so each is written once.
+    polygons: dict[str, int] = {}
+    shared = _POLYGON.sub(lambda m: f"p[{polygons.setdefault(m[0], len(polygons))}]", _json(data))
+    points = ",".join(polygons).replace("0.", ".")
+    return f"window.mazesiteLooks = ((p) => ({shared}))([{points}]);\n"
 
 
 def standalone(traces: Sequence[Trace], style: Style) -> str:

@@ -67,7 +67,7 @@ function paint(pen, colours, [ground, shapes], [left, top, width, height]) {
     const [xs, ys] = [0, 1].map((axis) => [...new Set(points.map((point) => point[axis]))]);
     pen.fillStyle = colours[ink];
     pen.beginPath();
-    if (xs.length === 2 && ys.length === 2) {
+    if (points.length === 4 && xs.length === 2 && ys.length === 2) {
       const [[x, across], [y, down]] = [sharpSpan(xs, width), sharpSpan(ys, height)];
       pen.rect(left + x, top + y, across, down);
     } else {

@@ -24,7 +24,9 @@ for (const form of all(document, "[data-filters]", HTMLFormElement)) {
       if (!element.hidden) shown += 1;
     }
     for (const group of all(document, ".collection", HTMLElement)) {
-      group.hidden = !group.querySelector("[data-facets]:not([hidden])");
+      const count = group.querySelectorAll("[data-facets]:not([hidden])").length;
+      group.hidden = !count;
+      group.style.setProperty("--count", String(count));
     }
     search.show(hits?.filter((hit) => !mazes.has(hit.url)) ?? []);
     const isNarrowed = Boolean(found) || wanted.length > 0;

@@ -30,7 +30,9 @@ class Player {
     this.isPlaying = this.isUnshared = false;
 
     this.wireControls();
-    if (this.options.addressed) addEventListener("hashchange", () => this.followAddress());
+    addEventListener("hashchange", () => {
+      if (this.followAddress() && this.options.main) root.scrollIntoView({ block: "nearest" });
+    });
     if (this.options.main) addEventListener("message", ({ data }) => this.onMessage(data));
     if (this.options.runs.length) this.load(this.options.runs);
   }
@@ -125,9 +127,12 @@ class Player {
     this.speed.value = String(usual);
   }
 
+  /** Returns whether the address held a step for this player. */
   followAddress() {
     const step = this.options.addressed ? parseInt(readAddress().get("step") ?? "") : NaN;
-    if (!isNaN(step) && this.panes.length) this.show(step);
+    if (isNaN(step) || !this.panes.length) return false;
+    this.show(step);
+    return true;
   }
 
   share() {

@@ -1,0 +1,128 @@
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+from functools import partial
+from http import HTTPStatus
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from shutil import copytree
+from threading import Thread
+
+import pytest
+from filelock import FileLock
+
+from browser import chromium
+
+HERE = Path(__file__).parent
+SUB_PATH = "/~ada/mazes/"
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+# Playwright keeps an event loop running, so it must not outlive these modules' tests.
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium.PROGRAM:
+        unavailable("the browser tests need chromium on PATH")
+    with chromium.launched() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    folder = HERE.parents[1] / "node_modules"
+    if not folder.is_dir():
+        unavailable("the axe-core and reveal.js tests need `npm install`")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The output of ./site, built once for all of xdist's workers."""
+    shared = tmp_path_factory.getbasetemp()
+    root = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "browser-site"
+    with FileLock(f"{root}.lock"):
+        if not root.exists():
+            copytree(HERE / "site", root)
+            subprocess.run([sys.executable, "-m", "site_builder", "build", root], check=True)
+    return root / "output"
+
+
+class Host(SimpleHTTPRequestHandler):
+    """Serves under a sub-path, with the site's 404 page for whatever is missing."""
+
+    def translate_path(self, path):
+        inside = path.removeprefix(SUB_PATH) if path.startswith(SUB_PATH) else "outside"
+        return super().translate_path(f"/{inside}")
+
+    def send_error(self, code, *_):
+        self.send_response(HTTPStatus.NOT_FOUND)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(Path(self.directory, "404.html").read_bytes())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def serve():
+    """Gives the address at which a folder is now served."""
+    with ExitStack() as stack:
+
+        def serve(folder):
+            server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=folder))
+            Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            stack.enter_context(server)
+            stack.callback(server.shutdown)
+            return f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
+
+        yield serve
+
+
+@pytest.fixture(scope="module")
+def served(serve, built):
+    return serve(built)
+
+
+@pytest.fixture(scope="module")
+def on_disk(built):
+    return f"{built.as_uri()}/"
+
+
+@pytest.fixture(params=["on_disk", "served"])
+def home(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if it logs an error, or asks for anything from elsewhere."""
+    faults = []
+    with ExitStack() as stack:
+
+        def visit(url, tolerating=None, **options):
+            page = stack.enter_context(browser.new_context(**options)).new_page()
+            own = "file:" if url.startswith("file:") else url.partition(SUB_PATH)[0] + "/"
+
+            def on_message(message):
+                is_tolerated = tolerating and tolerating in message.text
+                if message.type in ("error", "warning") and not is_tolerated:
+                    faults.append(f"{message.text} at {message.location['url']}")
+
+            def on_request(request):
+                if not request.url.startswith((own, "data:", "blob:")):
+                    faults.append(f"asked for {request.url}")
+
+            page.on("console", on_message)
+            page.on("request", on_request)
+            page.on("pageerror", faults.append)
+            page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+            page.goto(url)
+            return page
+
+        yield visit
+    assert faults == []

@@ -1,0 +1,140 @@
+"""What holds for every kind of page, and what each has to say."""
+
+import re
+from pathlib import Path
+from shutil import copytree
+
+import pytest
+from playwright.sync_api import expect
+
+from site_builder.publish.build import build
+from site_builder.theme import THEME
+
+PAGES = [
+    "index.html",
+    "first.html",
+    "mazes/fork/index.html",
+    "mazes/homework/index.html",
+    "mazes/fork/astar.html#step=9",
+    "mazes/fork/relaxation.html#step=9",
+    "mazes/fork/recursive/embed.html#step=9",
+    "mazes/fork/worksheet.html",
+    "solvers/index.html",
+    "solvers/bfs.html",
+    "404.html",
+]
+PHONE = {"width": 390, "height": 800}
+SETTLED = """async () => {
+  const images = [...document.images];
+  for (const image of images) image.loading = "eager";
+  await Promise.all([document.fonts.ready, ...images.map((image) => image.decode())]);
+  while (document.querySelector(".player:not([data-runs]), [data-attempt]:not(.ready)")) {
+    await new Promise(requestAnimationFrame);
+  }
+}"""
+
+
+def test_every_page_loads_cleanly_and_fits_a_phone(visit, home):
+    page = visit(home + PAGES[0], viewport=PHONE)
+    for address in PAGES:
+        page.goto(home + address)
+        page.evaluate(SETTLED)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], address
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing(visit, on_disk, node_modules, theme):
+    page, found = visit(on_disk + PAGES[0], color_scheme=theme), []
+    for address in PAGES:
+        page.goto(on_disk + address)
+        page.evaluate(SETTLED)
+        page.add_script_tag(url=(node_modules / "axe-core/axe.min.js").as_uri())
+        found += page.evaluate("""async () => {
+          const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+          const page = location.pathname;
+          return violations.flatMap(({ id, nodes }) => nodes.map((n) => [page, id, n.html]));
+        }""")
+    assert found == []
+
+
+def test_without_javascript_pages_keep_their_pictures(visit, on_disk):
+    page = visit(on_disk + PAGES[0], java_script_enabled=False)
+    for address in PAGES:
+        page.goto(on_disk + address)
+        assert page.locator("main :is(img, svg[role=img], table):visible").count(), address
+        assert not page.locator("button:visible, select:visible, canvas:visible").count(), address
+
+
+@pytest.mark.parametrize(
+    ("motion", "switch", "before", "after"),
+    [("no-preference", "Pause", "gif", "png"), ("reduce", "Play", "png", "gif")],
+)
+def test_animations_switch_without_javascript(visit, on_disk, motion, switch, before, after):
+    page = visit(on_disk + "first.html", java_script_enabled=False, reduced_motion=motion)
+    picture = page.locator(".motion img:visible")
+    assert picture.get_attribute("src").endswith(before)
+    page.get_by_role("checkbox", name=switch).press("Space")
+    assert picture.get_attribute("src").endswith(after)
+    for address in PAGES:
+        page.goto(on_disk + address)
+        unstoppable = page.locator("img[src$='.gif']:not(.motion:has(.motion-switch) img)")
+        assert not unstoppable.count(), address
+
+
+def test_maths_is_set_in_the_shipped_font(visit, on_disk):
+    page = visit(on_disk + "first.html")
+    page.evaluate(SETTLED)
+    loaded = "[...document.fonts].filter((f) => f.status == 'loaded').map((f) => f.family)"
+    assert {"Inter", "STIX Two Math"} <= set(page.evaluate(loaded))
+    # Only a font with a MATH table has a larger sum sign for displayed equations.
+    assert page.locator(".equation mo", has_text="∑").bounding_box()["height"] > 24
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_sheets_print_on_one_page(visit, on_disk, paper):
+    page = visit(on_disk + PAGES[0], color_scheme="dark")
+    for sheet in ("fork/worksheet", "homework/worksheet", "rooms/answers"):
+        page.goto(f"{on_disk}mazes/{sheet}.html")
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1, sheet
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("mazes/rooms/index.html", ["2 × 3 rooms", "Room moves", "Block moves", "# is wall"]),
+        ("mazes/rooms/recursive.html", ["solved in 3 room moves", "6 block moves"]),
+        ("mazes/lab/pond/index.html", ["Cost", "7 moves, cost 7"]),
+        ("mazes/lab/sealed/bfs.html", ["no route"]),
+        ("mazes/fork/index.html", ["4 moves over", "through a wall at step 2", "converged"]),
+        ("mazes/fork/detour.html", ["Verdict: 4 moves over", "came from a file"]),
+        ("mazes/fork/laplace.html", ["need not be the shortest", "Copy LaTeX"]),
+        ("mazes/homework/index.html", ["This maze is an exercise", "Worksheet"]),
+    ],
+)
+def test_results_are_told_plainly(visit, on_disk, address, words):
+    main = visit(on_disk + address).locator("main")
+    for word in words:
+        expect(main).to_contain_text(word)
+
+
+def test_a_site_can_restyle_and_extend_the_theme(visit, tmp_path):
+    copytree(Path(__file__).with_name("site") / "mazes/lab", tmp_path / "mazes")
+    (tmp_path / "mazes/pond.txt").unlink()
+    (tmp_path / "site.toml").write_text('base_url = "https://example.edu/m"\nsolvers = "bfs"')
+    (tmp_path / "templates/static").mkdir(parents=True)
+    (tmp_path / "templates/static/custom.css").write_text(":root { --page: rgb(1, 2, 3); }")
+    (tmp_path / "templates/base.html").write_text(
+        '{% extends "theme/base.html" %}{% block footer %}CS 101{% endblock %}'
+    )
+    build(tmp_path, tmp_path / "output", 1)
+    page = visit((tmp_path / "output/mazes/sealed/bfs.html").as_uri())
+    expect(page.locator("footer")).to_have_text("CS 101")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(1, 2, 3)")
+    picture = "https://example.edu/m/mazes/sealed/bfs"
+    expect(page.locator("[property='og:image']")).to_have_attribute("content", f"{picture}.png")
+    expect(page.locator("#ms-snippet-markdown")).to_contain_text(f"({picture}.gif)")
+
+
+def test_the_theme_is_under_100_kb(built):
+    own = [*(THEME / "static").rglob("*.css"), *(THEME / "static").rglob("*.js")]
+    assert sum(file.stat().st_size for file in [*own, built / "assets/looks.js"]) < 100_000

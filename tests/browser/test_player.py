@@ -1,0 +1,135 @@
+"""The player's controls, on a run's page, in a lesson and side by side."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from site_builder import load, solve
+from site_builder.render.text import boards
+
+FORK = load(Path(__file__).with_name("site") / "mazes/fork.txt")
+RECURSIVE = solve(FORK, "recursive")
+
+
+def expect_step(page, step):
+    expect(page.locator(".step-count")).to_contain_text(f"Step {step} of")
+
+
+def test_buttons_step_and_the_address_follows(visit, home):
+    page = visit(home + "mazes/fork/recursive.html")
+    for _ in range(3):
+        page.get_by_role("button", name="Step forward").click()
+    page.get_by_role("button", name="Step back").click()
+    expect_step(page, 2)
+    assert page.url.endswith("#step=2")
+    expect(page.locator(".says")).to_have_text("enter 1,2 and mark it")
+    expect(page.locator(".pseudocode [aria-current]")).to_have_text("mark cell with z")
+    expect(page.locator(".entries li")).to_have_text(["1,1", "1,2"])
+    expect(page.locator(".player .counters dd")).to_have_text(["2"])
+
+
+def test_a_deep_link_opens_its_step(visit, home):
+    page = visit(home + "mazes/fork/recursive.html#step=8")
+    expect(page.locator(".says")).to_have_text("dead end at 3,3: back to 3,4")
+    for anchor, step in [("5", 5), ("9999", RECURSIVE.steps), ("-4", 0), ("junk", 0)]:
+        page.evaluate("(step) => (location.hash = `step=${step}`)", anchor)
+        expect_step(page, step)
+
+
+def test_keys_and_the_scrub_bar(visit, on_disk):
+    page = visit(on_disk + "mazes/fork/recursive.html")
+    expect_step(page, 0)
+    last = RECURSIVE.steps
+    for key, step in [("ArrowRight", 1), ("End", last), ("ArrowLeft", last - 1), ("Home", 0)]:
+        page.keyboard.press(key)
+        expect_step(page, step)
+    page.get_by_role("slider", name="Step").fill("7")
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 8)
+    assert page.url.endswith("#step=8")
+    page.get_by_role("searchbox").press("Home")
+    expect_step(page, 8)
+
+
+def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(visit, on_disk):
+    page = visit(on_disk + "mazes/fork/recursive.html")
+    expect_step(page, 0)
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    page.get_by_label("Speed").select_option("2")
+    page.keyboard.press("Space")
+    page.clock.run_for(2200)
+    page.get_by_role("button", name="Pause").click()
+    page.clock.run_for(2000)
+    expect_step(page, 4)
+    page.get_by_label("Speed").select_option("20")
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(2000)
+    expect_step(page, RECURSIVE.steps)
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_text_view_and_full_screen(visit, on_disk):
+    page = visit(on_disk + "mazes/fork/recursive.html#step=8")
+    page.get_by_label("Text view").check()
+    assert page.locator(".stage pre").text_content() == next(boards(RECURSIVE.trace, [8]))
+    page.get_by_role("button", name="Full screen").click()
+    expect(page.locator(".player:fullscreen.filling")).to_be_visible()
+
+
+def test_a_field_can_be_scrubbed_switched_and_read(visit, on_disk):
+    page = visit(on_disk + "mazes/fork/relaxation.html")
+    page.get_by_role("slider", name="sweeps").fill("2")
+    expect(page.locator(".says")).to_have_text("the field after sweep 2")
+    page.get_by_role("button", name="Go to the end").click()
+
+    canvas, pictures = page.locator(".stage canvas"), set()
+    for switch in ("Arrows", "Heat map", "Current", "Arrows"):
+        page.get_by_role("checkbox", name=switch).click()
+        pictures.add(canvas.evaluate("(canvas) => canvas.toDataURL()"))
+    assert len(pictures) == 4
+
+    box, potential = canvas.bounding_box(), solve(FORK, "relaxation").potential
+    canvas.hover(position={"x": box["width"] * 3.5 / 8, "y": box["height"] * 5.5 / 7})
+    for cell in [(5, 3), (5, 4)]:
+        place, value = re.fullmatch(r"(.*): .*φ = (.*)", page.inner_text("output")).groups()
+        assert place == "{},{}".format(*cell)
+        assert float(value) == pytest.approx(potential[cell], abs=0.002)
+        page.keyboard.press("Shift+ArrowRight")
+
+
+def test_compare_shares_a_clock_and_an_address(visit, home):
+    page = visit(home + "mazes/fork/index.html")
+    titles = page.locator("#ms-compare .board-head strong")
+    expect(titles).to_have_text(["Recursive backtracking", "Breadth-first search"])
+    page.get_by_role("checkbox", name="A* search").check()
+    page.get_by_role("checkbox", name="detour").check()
+    expect(page.get_by_role("checkbox", name="Relaxation")).to_be_disabled()
+    expect(titles).to_have_count(4)
+    page.get_by_role("slider", name="Step").fill("6")
+    assert page.url.endswith("#compare=recursive,bfs,astar,detour&step=6")
+
+    shared = visit(page.url)
+    expect(shared.locator(".says")).to_have_text(page.locator(".says").all_text_contents())
+    expect(shared.locator(".says").nth(1)).to_have_text(solve(FORK, "bfs").trace.sentence(6))
+    expect(shared.locator("#ms-compare h2")).to_be_in_viewport()
+
+
+def test_a_lesson_player_keeps_to_its_steps_and_leaves_the_address(visit, on_disk):
+    page = visit(on_disk + "first.html#step=7")
+    expect(page.locator(".step-count")).to_have_text("Step 3 of 12")
+    page.get_by_role("button", name="Step back").click()
+    expect_step(page, 3)
+    page.keyboard.press("End")
+    expect_step(page, 12)
+    assert page.url.endswith("#step=7")
+
+
+def test_missing_data_leaves_the_picture_and_says_why(visit, served):
+    page = visit(served + "mazes/fork/bfs/embed.html", tolerating="Failed to load")
+    page.route("**/trace.js", lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("trace.js did not load")
+    expect(page.locator("img.moving")).to_be_visible()

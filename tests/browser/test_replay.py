@@ -1,0 +1,128 @@
+"""The player against the Python renderer, through the single-file export."""
+
+import numpy as np
+import pytest
+
+from site_builder import generate, load, solve
+from site_builder.api import save
+from site_builder.render import looks, player
+from site_builder.render.board import Board
+from site_builder.render.palette import THEMES
+from site_builder.render.text import boards
+from site_builder.solvers import SOLVERS
+
+POND = b"#########\n#S.~~.#.#\n#.#~~...#\n#.#..##.#\n#...~..G#\n#########\n"
+MAZES = {
+    "lattice": lambda: generate("wilson", "5x7", seed=3, braid=0.5),
+    "terrain": lambda: load(POND, terrain={"~": 4}),
+    "no route": lambda: load(b"######\n#S.#G#\n#..#.#\n######\n"),
+    "many goals": lambda: load(np.zeros((6, 7), int), start="3,3", goal="edge", wall=1),
+}
+SHOW = """([n, step]) => {
+  const pane = players[0].panes[n];
+  pane.show(step);
+  const { replay, memory } = pane;
+  const held = memory?.at(replay.moment).map((entry) => entry.cell);
+  return { layers: [...replay.layers], text: replay.text(), says: replay.sentence(), held };
+}"""
+
+
+@pytest.fixture
+def play(visit, tmp_path):
+    def play(runs, context=None, **style):
+        save(runs, file := tmp_path / "player.html", **style)
+        page = visit(file.as_uri(), **context or {})
+        page.wait_for_function("players[0].panes.at(-1)?.painter.xs.length")
+        return page
+
+    return play
+
+
+def layers_at(trace, step, **options):
+    board = Board(trace, **options)
+    board.advance(step)
+    return board.layers.ravel().tolist()
+
+
+@pytest.mark.parametrize("name", MAZES)
+def test_every_solver_replays_as_python_draws_it(play, name):
+    runs = [solve(MAZES[name](), solver) for solver in SOLVERS]
+    page = play(runs)
+    for n, trace in enumerate(run.trace for run in runs):
+        last = len(trace)
+        for step in (last // 3, last, min(1, last), last * 2 // 3, 0):  # Both ways.
+            shown, where = page.evaluate(SHOW, [n, step]), (trace.solver.name, step)
+            assert shown["layers"] == layers_at(trace, step), where
+            assert shown["text"] == next(boards(trace, [step])), where
+            assert not step or shown["says"] == trace.sentence(step), where
+
+
+def test_squares_get_the_same_shapes_as_in_python(play):
+    runs = [solve(MAZES[name](), solver) for name in MAZES for solver in SOLVERS]
+    layers = [layers_at(run.trace, step) for run in runs for step in (run.steps // 2, run.steps)]
+    states = np.unique(np.concatenate(layers).reshape(-1, 8), axis=0).tolist()
+    cases = [(s, size, whole) for s in states for size in (3, 6, 20) for whole in (True, False)]
+    found = play(runs[:1]).evaluate(
+        """(cases) => JSON.parse(cases).map((given) => appearance(...given))
+             .map(([ground, shapes]) => [ground, ...shapes.map((shape) => shape[0])].join())""",
+        str([list(case) for case in cases]).lower(),
+    )
+    wanted = [looks.appearance(looks.State(*state), *rest) for state, *rest in cases]
+    assert found == [",".join([ground, *(s.ink for s in shapes)]) for ground, shapes in wanted]
+
+
+@pytest.mark.parametrize("solver", ["bfs", "dijkstra", "astar", "bidirectional", "jump-point"])
+def test_the_head_of_a_queue_or_heap_is_what_leaves_next(play, solver):
+    run = solve(MAZES["terrain"](), solver)
+    page = play([run])
+    pops = np.flatnonzero(run.trace.each(lambda action: action.pop)).tolist()
+    held = [page.evaluate(SHOW, [0, step])["held"] for step in pops]
+    assert [cells[0] for cells in held] == run.trace.cell[pops].tolist()
+    assert all(len(set(cells)) == len(cells) for cells in held)
+
+
+@pytest.mark.parametrize("solver", ["recursive", "ida-star"])
+def test_the_last_call_stack_is_the_route(play, solver):
+    run = solve(MAZES["lattice"](), solver)
+    assert play([run]).evaluate(SHOW, [0, run.steps])["held"] == run.trace.route.tolist()
+
+
+def test_a_grouped_run_says_so_and_steps_by_groups(play, monkeypatch):
+    monkeypatch.setattr(player, "MAX_UNGROUPED", 100)
+    run = solve(generate("prim", "40x40"), "bfs")
+    page = play([run])
+    assert page.get_by_text("its steps are grouped").is_visible()
+    assert not page.locator(".entries").is_visible()
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowLeft")
+    step = page.evaluate("players[0].step")
+    assert run.steps - 10 < step < run.steps - 1
+    shown = page.evaluate(SHOW, [0, step])
+    assert shown["layers"] == layers_at(run.trace, step)
+    assert shown["says"] == run.trace.sentence(step)
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_the_canvas_has_the_palette_in_device_pixels(play, theme):
+    run = solve(MAZES["terrain"](), "dijkstra")
+    page = play([run], {"device_scale_factor": 2}, theme=theme)
+    canvas = page.locator(".stage canvas")
+    assert canvas.evaluate("(canvas) => canvas.width") == 2 * canvas.bounding_box()["width"]
+    before = canvas.evaluate("(canvas) => canvas.toDataURL()")
+    page.keyboard.press("End")
+    colours = page.evaluate("""[[0, 0], [4, 5]].map(([row, col]) => {
+      const { pen, xs, ys } = players[0].panes[0].painter;
+      const [x, y] = [(xs[col] + xs[col + 1]) / 2, (ys[row] + ys[row + 1]) / 2];
+      return [...pen.getImageData(x, y, 1, 1).data.slice(0, 3)];
+    })""")
+    assert (4, 5) in run.path
+    wall, route = (f"#{bytes(colour).hex()}" for colour in colours)
+    assert (wall, route) == (THEMES[theme]["wall"], THEMES[theme]["route"])
+    page.keyboard.press("Home")
+    assert canvas.evaluate("(canvas) => canvas.toDataURL()") == before
+
+
+def test_the_current_view_is_the_one_in_the_pictures(play):
+    run = solve(MAZES["terrain"](), "laplace")
+    shown = play([run], view="current").evaluate(SHOW, [0, 2])
+    assert shown["layers"] == layers_at(run.trace, 2, view="current")
