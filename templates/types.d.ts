@@ -100,7 +100,7 @@ type Shape = [ink: string, points: [x: number, y: number][], depth: number];
 interface Looks {
   themes: Record<"light" | "dark", Record<string, string>>;
   ramps: Record<FieldView, string[]>;
-  marks: { label: string; ground: string | null; solid: string; shapes: Shape[] }[];
+  marks: [ground: string | null, solid: string, shapes: Shape[]][];
   /** By mark, then by heading. */
   passages: Record<number, Shape[][]>;
   grounds: string[];

@@ -50,7 +50,7 @@ def looks_script() -> str:
     data = {
         "themes": THEMES,
         "ramps": {view: ramp(view) for view in RAMPS},
-        "marks": [look._asdict() for look in looks.LOOKS.values()],
+        "marks": [look[1:] for look in looks.LOOKS.values()],
         "passages": looks.PASSAGES,
         "grounds": looks.GROUNDS,
         "arrowInks": looks.ARROW_INKS,

@@ -10,9 +10,8 @@ from shutil import copytree
 from threading import Thread
 
 import pytest
-from filelock import FileLock
-
 from browser import chromium
+from filelock import FileLock
 
 HERE = Path(__file__).parent
 SUB_PATH = "/~ada/mazes/"

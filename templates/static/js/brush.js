@@ -17,18 +17,19 @@ function inks(view) {
  */
 function appearance(state, size, isSquare) {
   const [mark, up, right, down, left, texture, ground, glyph] = Array.from(state);
-  const [look, sides] = [LOOKS.marks[mark], [up, right, down, left]];
+  const [markGround, , markShapes] = LOOKS.marks[mark];
+  const sides = [up, right, down, left];
   const isGoal = glyph === LOOKS.goalGlyph;
   if (size < LOOKS.minShapes) {
-    const solid = isGoal ? "night" : LOOKS.marks[Math.max(mark, ...sides)].solid;
-    return [solid || LOOKS.grounds[ground], []];
+    const [, solid] = LOOKS.marks[Math.max(mark, ...sides)];
+    return [isGoal ? "night" : solid || LOOKS.grounds[ground], []];
   }
-  let colour = (!texture && look.ground) || LOOKS.grounds[ground];
+  let colour = (!texture && markGround) || LOOKS.grounds[ground];
   let shapes = sides.flatMap((side, way) => (side ? LOOKS.passages[side][way] : []));
   if (isSquare && size >= LOOKS.minGlyphs) {
     const onRoute = sides.includes(LOOKS.route);
     const arrowInk = onRoute ? "day" : LOOKS.arrowInks[ground];
-    shapes = [...LOOKS.textures[texture], ...shapes, ...(onRoute ? [] : look.shapes)];
+    shapes = [...LOOKS.textures[texture], ...shapes, ...(onRoute ? [] : markShapes)];
     for (const [ink, points, depth] of onRoute || !sides.some(Boolean) ? LOOKS.glyphs[glyph] : []) {
       shapes.push([ink === "arrow" ? arrowInk : ink, points, depth]);
     }

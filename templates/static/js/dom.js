@@ -73,7 +73,14 @@ function writeAddress(state) {
   }
 }
 
+const NUMBERS = new Intl.NumberFormat("en", { signDisplay: "negative" });
+
+/** @param {number} value */
+function figures(value) {
+  return NUMBERS.format(value).replace("-", "−");
+}
+
 /** @param {number} count @param {string} noun */
 function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${figures(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -31,7 +31,7 @@ for (const form of all(document, "[data-filters]", HTMLFormElement)) {
     search.show(hits?.filter((hit) => !mazes.has(hit.url)) ?? []);
     const isNarrowed = Boolean(found) || wanted.length > 0;
     one(form, "[role=status]", HTMLElement).textContent =
-      (isNarrowed ? `${shown.toLocaleString("en")} of ` : "") + counted(cards.length, "maze");
+      (isNarrowed ? `${figures(shown)} of ` : "") + counted(cards.length, "maze");
     one(form, "[type=reset]", HTMLElement).hidden = !isNarrowed;
   };
 

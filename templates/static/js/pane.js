@@ -11,12 +11,6 @@ const MEMORY_NAMES = {
   "": ["", ""],
 };
 
-/** @param {number} value @param {number} [places] */
-function figures(value, places = 2) {
-  const options = /** @type {const} */ ({ maximumFractionDigits: places, signDisplay: "negative" });
-  return value.toLocaleString("en", options).replace("-", "−");
-}
-
 class Pane {
   /**
    * @param {HTMLTemplateElement} template @param {Run} run @param {Player} player
@@ -38,7 +32,9 @@ class Pane {
 
     parts.title.textContent = parts.owner.textContent = run.title;
     parts.owner.hidden = isAlone;
-    if (!isAlone) parts.board.append(parts.counters);
+    const isBare = !(run.pseudocode.length || run.memory || run.field || run.grouped);
+    parts.working.hidden = isAlone && isBare;
+    if (!isAlone || isBare) parts.board.append(parts.counters);
     parts.grouped.hidden = !run.grouped;
     parts.method.hidden = !run.pseudocode.length;
     parts.code.append(...run.pseudocode.map((line) => make("li", line)));
@@ -55,17 +51,13 @@ class Pane {
     parts.snapshots.textContent = lastSnapshot?.counter || "snapshots";
 
     const { canvas } = this.painter;
-    const follow = (/** @type {PointerEvent} */ event) => this.probe(this.painter.pointAt(event));
-    canvas.addEventListener("pointermove", follow);
-    canvas.addEventListener("pointerdown", follow);
+    canvas.onpointermove = canvas.onpointerdown = (event) => this.probe(this.painter.pointAt(event));
     parts.entries.addEventListener("pointerover", ({ target }) => {
       if (target instanceof HTMLLIElement) this.probe(this.replay.point(Number(target.dataset.cell)));
     });
     for (const area of [canvas, parts.entries]) {
       // A finger leaves as soon as it lifts, and what it touched should stay.
-      area.addEventListener("pointerleave", (/** @type {Event} */ event) => {
-        if (event instanceof PointerEvent && event.pointerType === "mouse") this.probe(null);
-      });
+      area.onpointerleave = (event) => event.pointerType === "mouse" && this.probe(null);
     }
   }
 
@@ -80,13 +72,13 @@ class Pane {
   /** @param {number} step */
   show(step) {
     const { replay, parts } = this;
-    const { run, moment } = replay;
+    const { run, moment: before } = replay;
     replay.seek(step);
-    parts.says.textContent = replay.sentence();
+    const sentence = (parts.says.textContent = replay.sentence());
     parts.result.textContent = replay.isOver ? run.result : "";
     parts.result.dataset.solved = String(run.solved);
     parts.shown.textContent = figures(replay.step);
-    this.painter.canvas.ariaLabel = `${run.title}, step ${replay.step}: ${replay.sentence()}`;
+    this.painter.canvas.ariaLabel = `${run.title}, step ${replay.step}: ${sentence}`;
     this.history.value = String(replay.snapshot);
     if (!parts.text.hidden) parts.text.textContent = replay.text();
     [...parts.code.children].forEach((line, n) => {
@@ -96,7 +88,7 @@ class Pane {
       make("div", make("dt", name), make("dd", figures(values[replay.moment] / 100))),
     );
     parts.counters.replaceChildren(...counters);
-    if (this.memory) this.showMemory(this.memory, replay.moment === moment + 1);
+    if (this.memory) this.showMemory(this.memory, replay.moment === before + 1);
     this.probe(this.probed);
   }
 
@@ -127,7 +119,7 @@ class Pane {
     const items = this.painter.legend();
     if (run.field && view) {
       const isCurrent = view === "current";
-      const [low, high] = isCurrent ? ["none", "most"] : run.field.limits.map((end) => figures(end));
+      const [low, high] = isCurrent ? ["none", "most"] : run.field.limits.map(figures);
       const ramp = make("i");
       ramp.style.background = `linear-gradient(to right, ${LOOKS.ramps[view]})`;
       items.push(make("li", `${isCurrent ? "current" : run.field.label}: ${low}`, ramp, high));
@@ -140,7 +132,7 @@ class Pane {
     const { replay, painter } = this;
     const probed = (this.probed = point && replay.contains(point) ? point : null);
     const value = probed && replay.fieldAt(probed);
-    const reading = value === null ? "" : `: ${replay.run.field?.label} = ${figures(value, 3)}`;
+    const reading = value === null ? "" : `: ${replay.run.field?.label} = ${figures(value)}`;
     this.parts.probe.textContent = probed ? `${probed}${reading}` : "";
     const isLegible = painter.roomSize >= LOOKS.tokenSizes[0];
     const movers = replay.movers().filter(([name]) => name !== "cursor" || isLegible);

@@ -147,7 +147,8 @@ class Player {
     const told = `${figures(this.step)} of ${figures(this.last)}`;
     this.scrubber.value = String(this.step);
     this.scrubber.ariaValueText = this.counter.textContent = `Step ${told}`;
-    this.scrubber.style.setProperty("--done", String((this.step - this.first) / (this.last - this.first || 1)));
+    const done = (this.step - this.first) / (this.last - this.first || 1);
+    this.scrubber.style.setProperty("--done", String(done));
     this.counter.style.minWidth = `${2 * figures(this.last).length + 7}ch`;
   }
 
@@ -222,8 +223,8 @@ class Player {
     const { top, bottom } = this.root.getBoundingClientRect();
     const isInView = bottom > innerHeight / 3 && top < innerHeight;
     const isOurs = this.root.contains(target) || (this.options.main && target === document.body && isInView);
-    const isNative = target.matches(key === " " ? "button, select, [type=checkbox]" : "select, pre, .history *");
-    if (!isOurs || isNative || event.altKey || event.ctrlKey || event.metaKey) return;
+    const usingKey = key === " " ? "button, select, [type=checkbox]" : "select, pre, .history *";
+    if (!isOurs || target.matches(usingKey) || event.altKey || event.ctrlKey || event.metaKey) return;
 
     const jump = (/** @type {number} */ step) => this.jump(step, !event.repeat);
     /** @type {Record<string, (() => void) | undefined>} */
