@@ -53,10 +53,10 @@ def _read(data: bytes, name: str, options: MazeOptions) -> Maze:
     text = decode(data, name)
     # Word processors, emoji keyboards and DOS add characters that nobody can see.
     visible = text.replace("\xa0", " ").replace("\ufe0f", "").replace("\x1a", "")
-    return settle(_read_data(visible) or _read_drawn(visible, options), options, text)
+    return settle(_read_data(visible, options) or _read_drawn(visible, options), options, text)
 
 
-def _read_data(text: str) -> Drawing | None:
+def _read_data(text: str, options: MazeOptions) -> Drawing | None:
     """Text that a program would parse."""
     if "1" in text:
         from site_builder.readers.wall_tables import read_table
@@ -66,7 +66,7 @@ def _read_data(text: str) -> Drawing | None:
     if any(opening in text for opening in "[({\"'"):
         from site_builder.readers.nested import read_nested
 
-        return read_nested(text)
+        return read_nested(text, thin_walls=options.wall is None)
     return None
 
 

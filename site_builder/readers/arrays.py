@@ -51,8 +51,7 @@ def _from_numbers(array: NDArray[Any]) -> Drawing:
         codes = array.astype(np.uint8)
     if array.dtype.kind == "b" or array.dtype == np.uint8 or np.array_equal(codes, array):
         return Drawing(codes, _NUMBERS)
-    rows, cols = array.shape
-    return from_values((row.tolist() for row in array), (rows, cols))
+    return from_values((row.tolist() for row in array), array.shape)
 
 
 def read_npy(data: bytes) -> Drawing:

@@ -15,13 +15,15 @@ SYMBOLS = b".#SG*"
 COLOURS = bytes.fromhex("ffffff 000000 00a000 e00000 0000ff")
 SIZE_KEY = "mazesite cells"
 
-_MOVING_AI = re.compile(r"type \w+\s+height (\d{1,9})\s+width (\d{1,9})\s+map\s", re.IGNORECASE)
+_MOVING_AI = re.compile(
+    r"(?:(?:height (?P<rows>\d{1,9})|width (?P<cols>\d{1,9}))\s+){2}map\s", re.IGNORECASE
+)
 _HEADER_ROOM = 2000
 
 
 def read_declared(text: str) -> Drawing | None:
-    if header := _MOVING_AI.search(text, 0, _HEADER_ROOM):
-        size = int(header[1]), int(header[2])
+    if (header := _MOVING_AI.search(text, 0, _HEADER_ROOM)) and all(header.groups()):
+        size = int(header["rows"]), int(header["cols"])
         check_size(*size)
         drawing = _grid_after(text, header.end(), size[1])
         if drawing.cells.shape != size:
@@ -44,7 +46,7 @@ def declared_drawing(drawing: Drawing, origins: tuple[str, str]) -> Drawing:
 
 def _grid_after(text: str, offset: int, full_width: int = 0) -> Drawing:
     numbered = enumerate(text[offset:].split("\n"), text.count("\n", 0, offset) + 1)
-    rows = {number: row for number, line in numbered if (row := line.strip())}
+    rows = {number: row for number, line in numbered if (row := "".join(line.split()))}
     while full_width and len(rows) > 1 and len(rows[next(reversed(rows))]) != full_width:
         rows.popitem()  # Words after the map.
     width = check_widths([len(row) for row in rows.values()], list(rows))

@@ -10,6 +10,7 @@ from site_builder.readers.marks import Marks
 
 GIVEN = "as given"
 GAP = "at a gap in the border"
+OTHER_SHADE = {"dark is wall": "light", "light is wall": "dark"}
 
 
 def choose_ends(drawing: Drawing, walls: Mask, marks: Marks, options: MazeOptions) -> list[End]:
@@ -56,6 +57,13 @@ def _from_layout(
     needed = [start, goal].count(None)
     if len(gaps) != needed and not (edge and len(gaps) == 1):
         return start, goal
+    # A symbol that occurs once may be a mark that we do not know, unless it only shows a gap.
+    lone = set(points(drawing.mask([s for s, n in drawing.counts.items() if n == 1]) & ~walls))
+    gaps = [tuple(point for point in gap if point in lone) or gap for gap in gaps]
+    if not (start or goal) and (unknown := lone.difference(*gaps)):
+        row, col = min(unknown)
+        doubt = End((), f"{quoted([drawing.symbol_at((row, col))])} at {row},{col} may be a mark")
+        return doubt, doubt
     return start or End((gaps[0][len(gaps[0]) // 2],), GAP), goal or End(gaps[-1], GAP)
 
 
@@ -65,15 +73,12 @@ def _gaps(walls: Mask) -> list[tuple[Point, ...]]:
     if min(walls.shape) < 3 or opening.mean() > 1 / 3:
         return []
     turn = -int(opening.argmin())  # Begin on wall, so that no gap is split in two.
-    rows, cols = (np.roll(ring(axis), turn) for axis in _coordinates(walls))
+    coordinates = np.broadcast_arrays(*np.indices(walls.shape, sparse=True))
+    rows, cols = (np.roll(ring(axis), turn) for axis in coordinates)
     return sorted(
         tuple(sorted(zip(rows[first:stop].tolist(), cols[first:stop].tolist(), strict=True)))
         for first, stop in runs(np.roll(opening, turn))
     )
-
-
-def _coordinates(walls: Mask) -> tuple[np.ndarray, ...]:
-    return tuple(np.broadcast_arrays(*np.indices(walls.shape, sparse=True)))
 
 
 def _edge(walls: Mask, start: End | None) -> End:
@@ -102,8 +107,9 @@ def _problem(drawing: Drawing, walls: Mask, role: str, end: End | None) -> Probl
         if walls[point]:
             symbol = "" if drawing.kind else f" ({quoted([drawing.symbol_at(point)])})"
             remedy = _nearest_floor(walls, point) if option else remedy
-            if symbol:
-                remedy += f"; if the wall is another symbol, {ask_for('wall', 'SYMBOL')}"
+            others = (s for s in drawing.counts if s != drawing.symbol_at(point))
+            if other := next(others, "") if symbol else OTHER_SHADE.get(drawing.kind):
+                remedy += f"; if the wall is {quoted([other])}, {ask_for('wall', other)}"
             line = None if option else drawing.line_of(point)
             return Problem(f"{place} is inside a wall{symbol}", remedy, line=line, option=option)
     return None

@@ -66,8 +66,9 @@ def _characters(rows: list[Line], lines: list[str], keep_margin: bool) -> Drawin
     cols = max(map(len, texts))
     check_size(len(texts), cols)
 
-    plain = set("".join(text[:SAMPLE] for text in texts).upper()) - marks.NEVER_CELLS - {" "}
-    if len(plain) > 1 and not keep_margin and not any(" " in t.strip() or "$" in t for t in texts):
+    spaced = keep_margin or any(" " in text.strip() or "$" in text for text in texts)
+    sample = "" if spaced else "".join(text[:SAMPLE] for text in texts[:SAMPLE])
+    if len(set(sample.upper()) - marks.NEVER_CELLS - {" "}) > 1:
         check_widths([len(text.strip()) for text in texts], list(inked))  # Space is no cell here.
         check_widths([len(text) for text in texts], list(inked))
         return Drawing(*encode(texts, cols), lines=list(inked))

@@ -10,6 +10,7 @@ from site_builder.options import MAX_SIDE
 from site_builder.readers.arrays import from_rows
 from site_builder.readers.drawing import Drawing, End, points
 from site_builder.readers.limits import MAX_NESTING, check_count
+from site_builder.readers.surroundings import Line
 from site_builder.readers.values import from_separated, symbol_for
 
 GRID_KEYS = ("maze", "grid", "map", "layout", "board", "matrix", "cells", "rows", "data", "walls")
@@ -25,11 +26,12 @@ _STRING = r"""(?:"([^"\n]*+)"|'([^'\n]*+)')"""
 _ROWS = re.compile(rf"[\[({{]{_GAP}((?:{_LIST}{_GAP})++|(?:{_STRING}{_GAP}){{2,}}+)[\])}}]")
 _ROW = re.compile(rf"(?:{_LIST}|{_STRING}){_GAP}")
 _BARE_ROWS = re.compile(rf"(?:\s*+(?:{_LIST}|{_STRING}),?[ \t]*+(?:\n|$)){{2,}}+\s*+")
+_PAIR = re.compile(r".\s*+[\[(][-\d ]++,[-\d ]++[\])]")  # Positions or moves, in a program.
 _OBJECT = re.compile(r'(?:^|=) *(\{)\s*"[^"\n]*"\s*:', re.MULTILINE)
 _OPENING = re.compile(r"""[\[({]\s*+(?:(?:#|//) [^\n]*+\s*+)?(?:[\[({]\s*+[-\w"']|["'])""")
 
 
-def read_nested(text: str) -> Drawing | None:
+def read_nested(text: str, thin_walls: bool) -> Drawing | None:
     if _BARE_ROWS.fullmatch(text):
         text = f"[{text}]"
     if found := _OBJECT.search(text, 0, _HEAD):
@@ -38,6 +40,7 @@ def read_nested(text: str) -> Drawing | None:
         return None
     check_count(sum(map(text.count, "[({")), 16 * MAX_SIDE, "lists")
     lists = sorted(_ROWS.finditer(text), key=lambda found: -len(found[0]))
+    lists = [found for found in lists if len(found[0]) > len(text) / 2 or not _PAIR.match(found[0])]
     if not lists or len(lists[0][0]) < len(text.strip()) / 20:
         if text.lstrip().startswith("["):
             raise refuse("the brackets or quotes of this list do not match", "close every one")
@@ -50,7 +53,12 @@ def read_nested(text: str) -> Drawing | None:
     for row in rows[:-1]:
         lines.append(lines[-1] + row[0].count("\n"))
     if rows[0][1] is None:
-        return replace(from_rows([row[2] or row[3] or "" for row in rows]), lines=lines)
+        from site_builder.readers.thin_walls import read_thin_walls
+
+        strings = [row[2] or row[3] or "" for row in rows]
+        drawn = [Line(at, row, row.strip()) for at, row in zip(lines, strings, strict=True)]
+        thin = read_thin_walls([row for row in drawn if row.ink]) if thin_walls else None
+        return thin or replace(from_rows(strings), lines=lines)
     texts = [row[1].replace("\n", " ").strip() for row in rows]
     return from_separated(texts, "," if "," in texts[0] else " ", lines)
 

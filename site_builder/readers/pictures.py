@@ -12,7 +12,7 @@ from site_builder.errors import InputError, refuse
 from site_builder.maze import Mask
 from site_builder.options import MazeOptions
 from site_builder.readers.declared import COLOURS, SIZE_KEY, SYMBOLS, declared_drawing
-from site_builder.readers.drawing import ASCII, Drawing, End, ring, runs
+from site_builder.readers.drawing import ASCII, Drawing, End, ask_for, ring, runs
 from site_builder.readers.lattice import SPACE, WALL
 from site_builder.readers.limits import MAX_PIXELS, check_count, check_size
 from site_builder.readers.pixel_colours import find_mark, separate
@@ -26,9 +26,14 @@ def read_picture(data: bytes, options: MazeOptions) -> Drawing:
     picture = _open(data)
     if drawing := _as_written(picture):
         return drawing
-    dark, paint, green, red = separate(picture)
+    dark, paint, green, red, has_axes = separate(picture)
     negative = _is_negative(dark & ~paint, options)
-    walls, row_cuts, col_cuts = fit_grid((~dark if negative else dark) & ~paint)
+    walls, row_cuts, col_cuts = fit_grid((dark ^ negative) & ~paint, has_margin=not has_axes)
+    if options.wall is None and _may_be_floor(walls):
+        raise refuse(
+            "this picture has no plain outer wall to show which shade is wall, or where it ends",
+            f"crop any margin, then {ask_for('wall', 'dark')} (`light` for light walls)",
+        )
     start = find_mark(green, "green", row_cuts, col_cuts)
     goal = find_mark(red, "red", row_cuts, col_cuts)
     if start and len(start.points) > 1:
@@ -70,9 +75,8 @@ def _as_written(picture: Image.Image) -> Drawing | None:
     check_size(rows, cols)
     pixels, scale = np.asarray(picture), max(1, picture.height // rows)
     states = pixels[::scale, ::scale]
-    if states.shape != (rows, cols) or states.max() >= len(SYMBOLS):
-        return None
-    if not np.array_equal(states.repeat(scale, axis=0).repeat(scale, axis=1), pixels):
+    intact = np.array_equal(states.repeat(scale, axis=0).repeat(scale, axis=1), pixels)
+    if not intact or states.shape != (rows, cols) or states.max() >= len(SYMBOLS):
         return None
     cells = np.frombuffer(SYMBOLS, dtype=np.uint8)[states]
     origins = "from the green mark", "from red"
@@ -88,11 +92,16 @@ def _is_negative(dark: Mask, options: MazeOptions) -> bool:
     return SHADES[options.wall.lower()]
 
 
+def _may_be_floor(walls: Mask) -> bool:
+    """Whether these could be the passages of a maze whose outer wall is the colour of the page."""
+    edge = ring(walls)
+    return not edge.any() or bool(walls[::2, ::2].all() and len(runs(~edge)) > 4)
+
+
 def _top_to_bottom(walls: Mask) -> tuple[End, End] | None:
     top, bottom = runs(~walls[0]), runs(~walls[-1])
-    if len(top) != 1 or len(bottom) != 1 or len(walls) < 3 or walls[[0, -1]].mean() < 0.6:
-        return None
-    if ring(walls).mean() < 0.6:
+    outer_wall = min(walls[[0, -1]].mean(), ring(walls).mean())
+    if len(top) != 1 or len(bottom) != 1 or len(walls) < 3 or outer_wall < 0.6:
         return None
     goals = tuple((len(walls) - 1, col) for col in range(*bottom[0]))
     start = End(((0, int(top[0].sum()) // 2),), "at the gap in the top")

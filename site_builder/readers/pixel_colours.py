@@ -8,7 +8,7 @@ from PIL import Image
 from site_builder.maze import Mask
 from site_builder.options import Point
 from site_builder.readers.drawing import Codes, End
-from site_builder.readers.pixel_frames import bounds, outline
+from site_builder.readers.pixel_frames import FAINT, bounds, find_panel, outline
 from site_builder.readers.pixel_grids import Cuts
 
 VIVID = 80  # How far apart a colour's channels are, at least, for it not to be a grey.
@@ -19,6 +19,7 @@ class Layers(NamedTuple):
     paint: Mask  # Colour on the floor: marks, their blurred fringes, and routes drawn in.
     green: Mask
     red: Mask
+    has_axes: bool  # If so, the layers hold just what is inside them.
 
 
 def separate(picture: Image.Image) -> Layers:
@@ -29,16 +30,24 @@ def separate(picture: Image.Image) -> Layers:
         picture = Image.new("RGB", layer.size, "white")
         picture.paste(layer, mask=layer)
     grey = np.asarray(picture.convert("L"))
+    box, axes = find_panel(grey) or (None, 0)
+    if box:  # The cells under the axes are like those just inside.
+        rows, cols = (
+            np.arange(s.start, s.stop).clip(s.start + axes, s.stop - axes - 1) for s in box
+        )
+        inside = np.ix_(*(at[axes // 2 : len(at) - axes // 2] for at in (rows, cols)))
+        picture, grey = Image.fromarray(np.asarray(picture.convert("RGB"))[inside]), grey[inside]
     paint = green = red = np.zeros(grey.shape, dtype=bool)
     if picture.mode not in ("1", "L"):
         paint, green, red = _colours(picture, grey) or (paint, green, red)
-    return Layers(grey < _threshold(grey, paint), paint, green, red)
+    return Layers(grey < _threshold(grey, paint), paint, green, red, axes > 0)
 
 
 def _colours(picture: Image.Image, grey: Codes) -> tuple[Mask, Mask, Mask] | None:
     rgb = picture if picture.mode == "RGB" else picture.convert("RGB")
     r, g, b = map(np.asarray, rgb.split())
-    vivid = np.maximum(np.maximum(r, g), b) - np.minimum(np.minimum(r, g), b) >= VIVID
+    chroma = np.maximum(np.maximum(r, g), b) - np.minimum(np.minimum(r, g), b)
+    vivid = chroma >= VIVID
     if not vivid.any():
         return None
     greenness, redness = g - np.minimum(g, np.maximum(r, b)), r - np.minimum(r, np.maximum(g, b))
@@ -49,15 +58,16 @@ def _colours(picture: Image.Image, grey: Codes) -> tuple[Mask, Mask, Mask] | Non
     # A colour is the wall or the paper itself if there is more of it than of either plain shade.
     plain_dark = np.count_nonzero((grey < 128) & ~vivid)
     scarcer = min(plain_dark, vivid.size - np.count_nonzero(vivid) - plain_dark)
-    paint = np.zeros_like(vivid)
-    for mark, tint in ((green, greenness), (red, redness)):
-        if np.count_nonzero(mark) > max(scarcer, mark.size // 50):
-            mark[:] = False
-        elif mark.any():
-            paint |= mark | ((tint >= VIVID // 4) & (grey >= 110))
-    if 0 < np.count_nonzero(other) <= scarcer:
-        in_outer_wall = outline(other[bounds(grey < 200, 0.55)]).mean() > 0.1
-        paint |= other & ~in_outer_wall
+    paint, frame = np.zeros_like(vivid), bounds(grey < 200, 0.55)
+    for colour, tint in ((green, greenness), (red, redness), (other, chroma)):
+        # Blur thins a wall's colour unevenly, so paint must be far stronger than the outer wall.
+        usual = float(np.percentile(outline(tint[frame] * (grey[frame] < 200)), 30))
+        of_wall = min(3 * usual, usual + VIVID)
+        most = scarcer if colour is other else max(scarcer, colour.size // 50)
+        colour &= (tint > of_wall) & (np.count_nonzero(colour) <= most)
+        paint |= colour
+        if colour is not other and colour.any():
+            paint |= (tint >= max(VIVID // 4, of_wall)) & (grey >= 110)
     return paint, green, red
 
 
@@ -65,7 +75,7 @@ def _threshold(grey: Codes, paint: Mask) -> float:
     """Between the two shades, and nearer the paper's, since blurred thin lines are pale."""
     shades = grey[~paint] if paint.any() and not paint.all() else grey
     low, high = int(shades.min()), int(shades.max())
-    if high - low < 32:
+    if high - low < FAINT:
         return 128
     light = np.count_nonzero(shades > (low + high) // 2) / shades.size
     return low + (high - low) * (0.66 if light > 0.75 else 0.34 if light < 0.25 else 0.5)

@@ -1,13 +1,17 @@
 """Where in a picture the maze is, how thick its strokes are, and which shade they have."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from site_builder.maze import Mask
-from site_builder.readers.drawing import ring, runs
+from site_builder.readers.drawing import Codes, ring, runs
 
 Box = tuple[slice, slice]
 
 LARGE = 50  # A smaller drawing has no room for labels or blur: each pixel counts.
+FAINT = 24  # Shades this close differ only by noise.
 
 
 def bounds(ink: Mask, share: float = 0) -> Box:
@@ -18,6 +22,22 @@ def bounds(ink: Mask, share: float = 0) -> Box:
         full = np.flatnonzero(amount > share * amount.max())
         spans.append(slice(int(full[0]), int(full[-1]) + 1) if len(full) else slice(0, len(amount)))
     return spans[0], spans[1]
+
+
+def find_panel(grey: Codes) -> tuple[Box, int] | None:
+    """A plot or a window on a plain page, and how much of its edge is the line of its axes."""
+    page = int(grey[0, 0])
+    if min(grey.shape) < 2 * LARGE or np.ptp(ring(grey)) > FAINT:
+        return None
+    drawn = (grey < page - FAINT) | (grey > page + FAINT)
+    box = bounds(drawn, 0.55)
+    side = min(drawn[box].shape)
+    if side < 2 * LARGE or not outline(drawn[box]).all():
+        return None
+    dark, axes = grey[box] < 128, 2 + side // 300
+    inner = dark[axes:-axes, axes:-axes]
+    is_plot = outline(dark).all() and min(stroke(inner), stroke(~inner)) > axes + 1
+    return box, axes if is_plot else 0
 
 
 def find_frame(ink: Mask) -> Box | None:
@@ -38,12 +58,12 @@ def find_frame(ink: Mask) -> Box | None:
     return box if ring(beyond).mean() < 0.02 else None
 
 
-def outline(ink: Mask) -> Mask:
+def outline(ink: NDArray[Any]) -> NDArray[Any]:
     """The edge, forgiving a pixel of blur if the picture is large enough to have any."""
     if min(ink.shape) < LARGE:
         return ring(ink)
     sides = ink[:2], ink[-2:], ink[:, :2].T, ink[:, -2:].T
-    return np.concatenate([side.any(axis=0) for side in sides])
+    return np.concatenate([side.max(axis=0) for side in sides])
 
 
 def stroke(mask: Mask) -> float:

@@ -18,11 +18,12 @@ Grid = tuple[Mask, Cuts, Cuts]
 SMALL = 64  # A picture this small may have a pixel for each cell, however open it is.
 
 
-def fit_grid(ink: Mask) -> Grid:
+def fit_grid(ink: Mask, has_margin: bool) -> Grid:
     if not ink.any():
         raise refuse("this picture shows no walls", "draw them dark on a light background")
-    frame = find_frame(ink)
-    box = frame or (slice(0, ink.shape[0]), slice(0, ink.shape[1]))
+    whole = slice(0, ink.shape[0]), slice(0, ink.shape[1])
+    frame = find_frame(ink) if has_margin else whole
+    box = frame or whole
     ink = ink[box]
     wall, floor = stroke(ink), stroke(~ink)
     grid = _thin_lines(ink, wall, floor) if frame and floor > 2 * wall else None
@@ -34,7 +35,8 @@ def fit_grid(ink: Mask) -> Grid:
     if not grid:
         raise refuse(
             "the walls in this picture do not lie on an upright grid of rows and columns",
-            "crop it to a rectangular maze with straight walls, or type the maze as text",
+            "crop it to a rectangular maze with straight walls, or type the maze as text;"
+            " if the walls are the lighter shade, set `wall` to light",
         )
     return grid[0], grid[1] + box[0].start, grid[2] + box[1].start
 

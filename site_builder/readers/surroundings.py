@@ -11,6 +11,7 @@ from site_builder.readers.limits import check_size
 
 SAMPLE = 200  # Characters of a line that are enough to tell what kind of line it is.
 
+_PADDING = ' \t,;"'
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
 _TRUTH = re.compile(r"true|false", re.IGNORECASE)
 _SIZES = re.compile(r"\d+(?:[\sx×,;]+\d+){0,5}")
@@ -35,8 +36,8 @@ class Line(NamedTuple):
 
 def find_rows(lines: list[str]) -> list[Line]:
     """The largest stretch of lines that are drawing and not prose, without blank lines."""
-    every = (Line(number, text, text.strip(' \t,;"')) for number, text in enumerate(lines, 1))
-    inked = [line for line in every if line.ink]
+    every = (Line(number, text, text.strip(_PADDING)) for number, text in enumerate(lines, 1))
+    inked = _without_remarks([line for line in every if line.ink])
     prose = _prose(inked)
     stretches = groupby(inked, lambda line: line.number in prose)
     blocks = [_trim(list(block)) for is_prose, block in stretches if not is_prose]
@@ -48,7 +49,7 @@ def find_rows(lines: list[str]) -> list[Line]:
             raise _two_parts(max(block[0].number, rows[0].number))
     for line in inked:
         beside = line.number in (rows[0].number - 1, rows[-1].number + 1)
-        if beside and _begins_like_a_row(line, rows[len(rows) // 2], alphabet):
+        if beside and _holds_a_row(line, rows[len(rows) // 2], alphabet):
             raise _two_parts(line.number)
     if len(rows) > 5 and rows[2].number - rows[0].number == 2 and _is_solid(rows[0], rows[-1]):
         for above, below in pairwise(rows[2:-2]):
@@ -64,6 +65,25 @@ def spread(lines: list[Line]) -> list[Line]:
 
 def _alphabet(lines: list[Line]) -> set[str]:
     return set("".join(line.symbols for line in spread(lines)))
+
+
+def _without_remarks(lines: list[Line]) -> list[Line]:
+    """Cut off what follows a row after a space, if it is not drawn in the maze's own symbols."""
+    widths = Counter(len(line.text.rstrip()) for line in lines)
+    width = max(widths, key=widths.__getitem__, default=0)
+    if widths[width] < max(2, len(lines) / 3) or not 4 < width < max(widths):
+        return lines
+    known = _alphabet([line for line in lines if len(line.text.rstrip()) == width])
+    known = {*"".join(known).upper(), *marks.SYMBOLS, *_PADDING}
+
+    def cut(line: Line) -> Line:
+        row, rest = line.text[:width], line.text[width:].rstrip()
+        is_remark = rest[:1].isspace() and len(rest.strip()) > 1 and not set(rest.upper()) <= known
+        if is_remark and set(row.upper()) <= known and row.strip() and not rest.endswith(row):
+            return Line(line.number, row, row.strip(_PADDING) or line.ink)
+        return line
+
+    return list(map(cut, lines))
 
 
 def _prose(lines: list[Line]) -> set[int]:
@@ -85,7 +105,10 @@ def _underlines(words: Line, rule: Line, beyond: Line) -> bool:
     touches = abs(rule.number - words.number) == 1 and _RULE.fullmatch(rule.ink)
     set_apart = abs(beyond.number - rule.number) > 1
     fits = len(rule.ink) == len(words.ink) or (len(rule.ink) < 3 and words.ink.startswith(rule.ink))
-    return bool(touches) and len(rule.ink) != len(beyond.ink) and (set_apart or fits)
+    if len(rule.ink) == len(beyond.ink):  # It could be a row, so it takes more to tell.
+        above_posts = rule.ink[0] in "-=~" and beyond.ink[0] in "+o┌╔┏"
+        return bool(touches) and fits and (set_apart or above_posts)
+    return bool(touches) and (set_apart or fits)
 
 
 def _trim(block: list[Line]) -> list[Line]:
@@ -144,11 +167,13 @@ def _is_more_maze(block: list[Line], rows: list[Line], alphabet: set[str]) -> bo
     return len(alike) >= (2 if touches and len(rows[0].ink) in map(len, alike) else 3)
 
 
-def _begins_like_a_row(line: Line, row: Line, alphabet: set[str]) -> bool:
-    """Whether a line that was set aside is a row of the maze with a remark after it."""
-    start = line.ink[: len(row.ink)]
-    drawn = set(start) <= alphabet | marks.SYMBOLS | {" ", ","}
-    return len(line.ink) > len(start) > 3 and len(set(start)) > 1 and drawn
+def _holds_a_row(line: Line, row: Line, alphabet: set[str]) -> bool:
+    """Whether a line that was set aside is a row of the maze with words before or after it."""
+    known, width = alphabet | marks.SYMBOLS | set(row.ink), len(row.ink)
+    return len(line.ink) > width > 3 and any(
+        set(part) <= known and (len(set(part)) > 1 or line.ink.count(part[0]) == width)
+        for part in (line.ink[:width], line.ink[-width:])
+    )
 
 
 def _two_parts(line: int) -> InputError:

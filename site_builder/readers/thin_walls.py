@@ -37,8 +37,8 @@ UPRIGHT = DOWN | _reaching("UP")
 
 def read_thin_walls(rows: list[Line]) -> Drawing | None:
     sample = "".join(row.text for row in spread(rows))
-    symbols = set(sample)
-    if not (symbols & UPRIGHT and symbols & SIDEWAYS) or sum(map(sample.count, BLOCKS)) > 1:
+    symbols = set() if sum(map(sample.count, BLOCKS)) > 1 else set(sample)
+    if not (symbols & UPRIGHT and symbols & SIDEWAYS):
         return None
     rows = _with_empty_wall_lines(rows)
     width = max(len(row.text.rstrip()) for row in rows)
@@ -68,12 +68,14 @@ def _lines(used: ArrayLike) -> Places | None:
     return np.arange(places[0], places[-1] + 1, pitch) if 0 < pitch <= MAX_PITCH else None
 
 
-def _columns(uprights: Mask, ends: Mask) -> Places | None:
+def _columns(uprights: Mask, *ends: Mask) -> Places | None:
     """The columns of posts. Where uprights are too few to show them, the ends of walls help."""
     used = uprights.any(axis=0)
     cols = _lines(used)
-    finer = _lines(used | ends.any(axis=0)) if cols is None or len(cols) < 5 else None
-    return finer if finer is not None and finer[1] - finer[0] > 1 else cols
+    for end in ends if cols is None or len(cols) < 5 else ():
+        if (finer := _lines(used | end.any(axis=0))) is not None and finer[1] - finer[0] > 1:
+            return finer
+    return cols
 
 
 def _beside(walls: Mask) -> Mask:
@@ -97,8 +99,9 @@ def _posts(text: Drawing, numbers: list[int]) -> Drawing | None:
     on_lines = sideways.any(axis=1) | (posts.any(axis=1) & (~upright.any(axis=1) | (corner == "+")))
     on_lines |= (text.cells == SPACE).all(axis=1)
     is_ascii = "|" in text.counts
-    ends = _beside(sideways) if is_ascii else sideways & _beside(~sideways)
-    cols = _columns(np.vstack([upright, posts if corner == "+" else posts[first]]), ends)
+    # A box-drawn wall stops on its post or just short of it, and a dashed one always short of it.
+    ends = [_beside(sideways)] if is_ascii else [sideways & _beside(~sideways), _beside(sideways)]
+    cols = _columns(np.vstack([upright, posts if corner == "+" else posts[first]]), *ends)
     rows = None if cols is None else _lines(on_lines | posts[:, cols[0]])
     if rows is None or cols is None or (is_ascii and 1 in (rows[1] - rows[0], cols[1] - cols[0])):
         _check_alignment(_lines(posts[first]), upright | posts, on_lines, numbers)
@@ -142,6 +145,8 @@ def _underscores(text: Drawing) -> Drawing | None:
     top = with_pipes[0] - 1
     bottom = np.flatnonzero((pipes | under).any(axis=1))[-1] + 1
     horizontal = _spans(under[top:bottom], cols, 1) > 0
+    if under[top].any() and not horizontal[0].any():
+        raise refuse("the top wall is out of line", "indent it to put each `_` above a room")
     vertical = pipes[top + 1 : bottom, cols]
     loose = _spans(np.where(text.mask("|_ ."), np.uint8(0), text.cells)[top:bottom], cols, 1)
     paired = len(vertical) > 4 and np.array_equal(vertical[::2], vertical[1::2])

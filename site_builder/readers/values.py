@@ -53,7 +53,7 @@ def check_widths(widths: list[int], lines: Sequence[int] = ()) -> int:
     return width
 
 
-def from_values(rows: Iterable[Iterable[object]], shape: tuple[int, int]) -> Drawing:
+def from_values(rows: Iterable[Iterable[object]], shape: tuple[int, ...]) -> Drawing:
     symbols = Symbols()
     codes = b"".join(bytes(map(symbols.__getitem__, row)) for row in rows)
     return Drawing(np.frombuffer(codes, dtype=np.uint8).reshape(shape), symbols.names)

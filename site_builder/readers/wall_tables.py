@@ -14,11 +14,11 @@ from site_builder.readers.lattice import MICROMOUSE_SIDES, blocks, micromouse, t
 from site_builder.readers.limits import check_size
 
 SIDES = "NESW"
+COLUMNS = "XY" + SIDES
 
 _HEAD = 2000  # Characters that are enough to recognise a table.
 _NUM_ROWS = re.compile(r"^(?:[ \t]*\d+[ \t,;]+\d+(?:[ \t,;]+[01]){4}[ \t,;]*(?:\n\s*|$)){4}", re.M)
-_PYAMAZE_HEADER = re.compile(r"cell" + r'[\s",;]+([NESW])' * 4, re.IGNORECASE)
-_ROWS = re.compile(r"\s*+(?:\d{1,9}[ \t]+\d{1,9}(?:[ \t]+[01]){4}[ \t]*\n\s*+)++", re.ASCII)
+_PYAMAZE_HEADER = re.compile(r'^([,;]?)((?:[ \t",;]*+(?:cell|[NESW])\b){5})', re.I | re.M)
 _MORE_ROWS = re.compile(r"^[ \t]*+\d++[ \t]++\d", re.MULTILINE)
 _TO_SPACES = str.maketrans(',;"()', "     ")
 
@@ -37,10 +37,11 @@ def read_maz(data: bytes) -> Drawing:
 
 def read_table(text: str) -> Drawing | None:
     if header := _PYAMAZE_HEADER.search(text, 0, _HEAD):
-        order = "".join(header.groups()).upper()
-        if set(order) == set(SIDES):
-            openings = _rooms(_numbers(text, header.end()), first=1)
-            drawing = _drawing(~openings[..., [order.index(s) for s in SIDES]], "a pyamaze table")
+        names = header[2].translate(_TO_SPACES).upper().replace("CELL", "X Y").split()
+        if set(names) == set(COLUMNS):
+            # pandas puts a column of row numbers, with no name, in front.
+            numbers = _numbers(text, header.end(), "#" * len(header[1]) + "".join(names))
+            drawing = _drawing(~_rooms(numbers, first=1), "a pyamaze table")
             last = drawing.cells.shape[0] - 2, drawing.cells.shape[1] - 2
             corners = End((last,), "at the bottom right"), End(((1, 1),), "at the top left")
             return replace(drawing, custom=corners)
@@ -49,14 +50,15 @@ def read_table(text: str) -> Drawing | None:
         lines = text[rows.start() : _HEAD].translate(_TO_SPACES).split("\n")
         places = [tuple(line.split()[:2]) for line in lines if line.strip()][:9]
         if len(set(places)) == len(places) > 4 and ({("0", "2"), ("2", "0")} & set(places)):
-            return _mouse_drawing(_rooms(_numbers(text, rows.start()), first=0))
+            return _mouse_drawing(_rooms(_numbers(text, rows.start(), COLUMNS), first=0))
     return None
 
 
-def _numbers(text: str, start: int) -> NDArray[np.int64]:
+def _numbers(text: str, start: int, columns: str) -> NDArray[np.int64]:
     """The table's rows: two coordinates and four sides each. Words may follow it."""
     table = text[start:].translate(_TO_SPACES).replace(".0", "") + "\n"
-    rows = _ROWS.match(table)
+    row = r"[ \t]+".join("[01]" if name in SIDES else r"\d{1,9}" for name in columns)
+    rows = re.match(rf"\s*+(?:{row}[ \t]*\n\s*+)++", table, re.ASCII)
     stop = rows.end() if rows else 0
     if not rows or _MORE_ROWS.search(table, stop):
         raise refuse(
@@ -64,7 +66,8 @@ def _numbers(text: str, start: int) -> NDArray[np.int64]:
             "give each room one line, with 0 or 1 for each side",
             line=text.count("\n", 0, start) + table.count("\n", 0, stop) + 1,
         )
-    return np.fromstring(table[:stop], dtype=np.int64, sep=" ").reshape(-1, 6)
+    numbers = np.fromstring(table[:stop], dtype=np.int64, sep=" ").reshape(-1, len(columns))
+    return numbers[:, [columns.index(name) for name in COLUMNS]]
 
 
 def _rooms(rows: NDArray[np.int64], first: int) -> Mask:
@@ -72,17 +75,13 @@ def _rooms(rows: NDArray[np.int64], first: int) -> Mask:
     one, other = rows[:, 0] - first, rows[:, 1] - first
     shape = int(one.max()) + 1, int(other.max()) + 1
     check_size(2 * shape[0] + 1, 2 * shape[1] + 1)
-    listed = np.zeros(shape, dtype=bool)
-    if min(one.min(), other.min()) >= 0:
-        listed[one, other] = True
-    if len(rows) != listed.size or not listed.all():
+    places = one * shape[1] + other
+    if other.min() < 0 or not np.array_equal(np.sort(places), np.arange(math.prod(shape))):
         raise refuse(
             f"this wall table has {len(rows):,} lines for {shape[0]}×{shape[1]} rooms",
             f"list every room exactly once, counting from {first}",
         )
-    rooms = np.zeros((*shape, 4), dtype=bool)
-    rooms[one, other] = rows[:, 2:]
-    return rooms
+    return rows[np.argsort(places, kind="stable"), 2:].astype(bool).reshape(*shape, 4)
 
 
 def _mouse_drawing(rooms: Mask) -> Drawing:

@@ -14,9 +14,10 @@ from site_builder.readers.marks import Marks, find_marks
 LIKELIHOOD = (*"█▓▒■⬛#%@XxWw*1?0Oo-_·.□⬜", " ")
 SOLID = frozenset("█▓▒■⬛#%@Xx")
 BLANK = frozenset("-_·.□⬜")
-LINES = frozenset("+-|") | {chr(code) for code in range(0x2500, 0x2580)}
+BOX = frozenset(map(chr, range(0x2500, 0x2580)))
+LINES = BOX | set("+-|")
 # Beside the two main symbols, these are trails, food and arrows.
-TRAILS = frozenset(" .·•-_0Oo*+~$<>^v")
+TRAILS = frozenset(" .·•-_Oo*+~$<>^v")
 
 
 def choose_walls(drawing: Drawing, options: MazeOptions) -> tuple[str, ...]:
@@ -26,19 +27,22 @@ def choose_walls(drawing: Drawing, options: MazeOptions) -> tuple[str, ...]:
     if drawing.wall is not None:
         return drawing.wall
     marks = find_marks(drawing, terrain)
-    if {*marks.starts, *marks.goals} in ({"z", "$"}, {"Z", "$"}) and _is_lecture(drawing):
-        return (" ",)
     marked = {*marks.starts, *marks.goals}
+    if marked in ({"z", "$"}, {"Z", "$"}) and _is_lecture(drawing):
+        return (" ",)
     symbols = [symbol for symbol in drawing.counts if symbol not in {*marked, *terrain}]
-    if "|" in symbols and {"+", "-"} & set(symbols):
+    if ("|" in symbols and {"+", "-"} & set(symbols)) or len(BOX & set(symbols)) > 1:
         walls = tuple(symbol for symbol in symbols if symbol in LINES | SOLID)
     elif len(symbols) > 1 and not (terrain and _likelihood(symbols[1]) == _likelihood("?")):
         walls = (_wall_of_two(drawing, symbols, marks, _stated_points(drawing, options)),)
     else:
         walls = tuple(s for s in symbols if _likelihood(s) < _likelihood("?"))[:1]
     walls += tuple(s for s in symbols if s not in walls and s.swapcase() in walls)
-    for symbol in [symbol for symbol in symbols if symbol not in walls][1:]:
-        if _is_doubtful(symbol, drawing.counts[symbol]):
+    floors = [symbol for symbol in symbols if symbol not in walls]
+    # The floor proper is the likeliest one, as a second kind of wall may outnumber it.
+    floor = max((s for s in floors if drawing.counts[s] > 2), key=_likelihood, default=None)
+    for symbol in floors:
+        if symbol != (floor or floors[0]) and _is_doubtful(symbol, drawing.counts[symbol]):
             line = drawing.line_of(points(drawing.mask({symbol}))[0])
             raise _unsettled(f"whether {quoted([symbol])} is wall or floor", walls, line)
     return walls
@@ -83,14 +87,20 @@ def _wall_of_two(drawing: Drawing, symbols: list[str], marks: Marks, stated: lis
     framing = max(symbols, key=border_share)  # In a large room the frame may be a rare symbol.
     main = list(dict.fromkeys([framing, *symbols]))[:2]
     usual, other = sorted(main, key=_likelihood)
-    if (usual in SOLID and other in BLANK) or border_share(usual) >= 0.7:
+    unsettled = _unsettled(f"which of {quoted([usual, other])} is wall", (usual,))
+    around = _around_marks(drawing, marks)
+    if usual in SOLID and other in BLANK:
+        return usual
+    if border_share(usual) >= 0.7:
+        if around == [usual, usual] and other != " ":  # The border may be the path between them.
+            raise unsettled
         return usual
     if other != " " and np.count_nonzero(edge != drawing.names.index(other)) <= 2:
         inside = drawing.cells[1:-1, 1:-1]
         if min(inside.shape) > 2 and np.mean(ring(inside) == drawing.names.index(usual)) >= 0.4:
             return other
     trodden = {drawing.symbol_at(point) for point in stated} if other != " " else set()
-    trodden = (trodden | _around_marks(drawing, marks)) & {usual, other}
+    trodden = (trodden | set(around)) & {usual, other}
     lecture = "$" in marks.goals and other == " " and _is_lecture(drawing)
     if trodden == {other} and not lecture:
         return usual
@@ -105,7 +115,7 @@ def _wall_of_two(drawing: Drawing, symbols: list[str], marks: Marks, stated: lis
         return other
     elif other_joined > joined + 0.1:
         return usual
-    raise _unsettled(f"which of {quoted([usual, other])} is wall", (usual,))
+    raise unsettled
 
 
 def _likelihood(symbol: str) -> int:
@@ -115,20 +125,18 @@ def _likelihood(symbol: str) -> int:
 def _stated_points(drawing: Drawing, options: MazeOptions) -> list[Point]:
     starts = (options.start,) if options.start else drawing.start.points if drawing.start else ()
     goals = options.goal or (drawing.goal.points if drawing.goal else ())
-    return [
-        point for point in (*starts, *(() if goals == "edge" else goals)) if drawing.holds(point)
-    ]
+    return list(filter(drawing.holds, (*starts, *(() if goals == "edge" else goals))))
 
 
-def _around_marks(drawing: Drawing, marks: Marks) -> set[str]:
+def _around_marks(drawing: Drawing, marks: Marks) -> list[str]:
     """Symbols that wholly surround a mark, and so must be floor if it is to be reached."""
-    found = set()
+    found: list[str] = []
     for symbol in (*marks.starts, *marks.goals):
         row, col = points(drawing.mask({symbol}))[0]
         beside = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
         around = {drawing.symbol_at(point) for point in beside if drawing.holds(point)}
         if len(around) == 1:
-            found |= around
+            found += around
     return found
 
 

@@ -29,6 +29,16 @@ def labelled(picture):
     return picture
 
 
+def plotted(picture):
+    """As `imshow` draws it: axes over the edge of the cells, and ticks and labels beyond."""
+    ImageDraw.Draw(picture).rectangle((0, 0, picture.width - 1, picture.height - 1), None, "black")
+    return labelled(picture)
+
+
+def tinted(walls, ink, paper):
+    return ImageOps.colorize(draw(walls, 12, 12).convert("L"), ink, paper)
+
+
 def transparent(picture):
     clear = Image.new("RGBA", picture.size)
     clear.putalpha(ImageOps.invert(picture.convert("L")))
@@ -46,6 +56,14 @@ PICTURES = {
     "labels": lambda walls: saved(labelled(draw(walls, 2, 18))),
     "transparent": lambda walls: saved(transparent(draw(walls, 2, 10))),
     "negative": lambda walls: saved(ImageOps.invert(draw(walls, 2, 14))),
+    "axes": lambda walls: saved(plotted(draw(walls, 12, 12))),
+    "axes, light walls": lambda walls: saved(plotted(tinted(walls, "white", "black"))),
+    "yellow on purple": lambda walls: saved(labelled(tinted(walls, "#fde725", "#440154"))),
+    "blue on black": lambda walls: saved(tinted(walls, "blue", "black")),
+    "window": lambda walls: saved(ImageOps.expand(labelled(draw(walls, 2, 14)), 30, "dimgrey")),
+    "brown jpeg": lambda walls: saved(tinted(walls, "saddlebrown", "wheat"), "JPEG"),
+    "navy jpeg": lambda walls: saved(scaled(labelled(draw(walls, 2, 13, "navy")), 1.1), "JPEG"),
+    "green jpeg": lambda walls: saved(labelled(draw(walls, 2, 13, "darkgreen")), "JPEG"),
     "16 bits": lambda walls: saved(Image.fromarray(np.where(walls, 900, 60000).astype("u2"))),
     "odd pitch": lambda walls: saved(scaled(draw(walls, 5, 5), 1.37)),
     "jpeg": lambda walls: saved(scaled(labelled(draw(walls, 2, 14)), 0.83), "JPEG"),
@@ -87,6 +105,14 @@ def test_the_wall_option_is_a_shade(read, refusal, carve):
     data = saved(ImageOps.invert(draw(walls, 1, 1)))
     assert read(data, wall="light", start="1,1", goal="3,3").walls.tolist() == walls.tolist()
     assert refusal(data, wall="#").problems[0].option == "wall"
+
+
+def test_walls_the_colour_of_the_page_need_the_option(read, refusal, carve):
+    walls, ends = carve(6, 6, 0), {"start": "1,1", "goal": "3,3"}
+    picture = tinted(walls, "white", "black")
+    for data in (saved(picture), saved(plotted(picture))):
+        assert "which shade is wall" in str(refusal(data, **ends))
+        assert read(data, wall="light", **ends).walls.tolist() == walls.tolist()
 
 
 def test_pictures_without_a_grid_are_refused(refusal, carve):

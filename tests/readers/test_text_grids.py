@@ -24,6 +24,9 @@ SAME_MAZE = {
     "title": "Week 3\n======\n\n" + CLEAN + "\nby Ann, 2024\n",
     "title of the same width": "Maze 01\n" + CLEAN,
     "non-Latin title": "迷宫 1\n" + CLEAN,
+    "underline of the same width": "Maze 01\n#######\n\n" + CLEAN,
+    "remarks": CLEAN.replace("\n", " // 0\n", 1).replace("#S..#.#", "#S..#.# the start"),
+    "short remark": CLEAN.replace(".", " ").replace("E#", "E# <- a"),
     "comments": "# a small maze\n#\n" + CLEAN,
     "banner": "############\n# Maze one #\n############\n\n" + CLEAN,
     "fenced": f"```\n{CLEAN}```\n",
@@ -52,6 +55,7 @@ SAME_MAZE = {
     "json strings": json.dumps(ROWS),
     "json object": json.dumps({"name": "one", "level": {"grid": DIGITS}}),
     "python": "maze = [  # rows\n" + "".join(f"  {row},  # a row\n" for row in DIGITS) + "]\n",
+    "python with moves": f"moves = {[(1, 0), (0, -1)] * 5}\nmaze = {DIGITS}\n",
     "python symbols": repr([list(row) for row in ROWS]),
     "java": "int[][] maze = " + str(DIGITS).replace("[", "{").replace("]", "}") + ";",
     "numpy's print": str(DIGITS).replace("], ", "]\n ").replace(",", ""),
@@ -82,7 +86,8 @@ def test_the_source_and_the_reading_are_kept(read):
         ('{"maze": [[1, 0, 1],\n[1, 0 1]]}', 2, "not valid JSON"),
         ("[[1, 0, 1],\n[1, 0, 1]", None, "brackets"),
         (joined(",", DIGITS).replace("1,0,1,0,0", "1,nan,1,0,0"), 3, "`nan`"),
-        (CLEAN.replace("#S..#.#", "#S..#.# the start"), 2, "words interrupt"),
+        (CLEAN.replace("#S..#.#", "start: #S..#.#"), 2, "words interrupt"),
+        (f'level = """{CLEAN}"""\nmoves = [(0, 1), (1, 0)]', 1, "words interrupt"),
         ("", None, "no maze"),
         ("Only words here.\n", None, "no maze"),
         (b"##\n\xe9#\n", 2, "UTF-8"),
@@ -114,6 +119,12 @@ def test_moving_ai_terrain_letters_are_not_marks(read, refusal):
     assert read(text, start="0,0", goal="1,1").walls.tolist() == [[0, 0, 1, 1], [0, 0, 1, 1]]
     assert "where the start is" in str(refusal(text))
     assert "header says 3×4" in str(refusal(text.replace("2", "3")))
+
+
+@pytest.mark.parametrize("header", ["type octile\nwidth 3\nheight 2", "height 2\nwidth 3"])
+def test_moving_ai_headers_and_spacing_vary(read, header):
+    maze = read(f"{header}\nmap\n. T @\n. . .\n", start="0,0", goal="1,2")
+    assert maze.walls.tolist() == [[0, 1, 1], [0, 0, 0]]
 
 
 def test_json_positions_are_taken_only_where_their_order_is_plain(read, refusal):

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -67,12 +69,20 @@ STYLES = {
     "no posts": lambda walls: posts(walls, post=" ", wide=1),
     "tall rooms": lambda walls: posts(walls, wide=4, high=2),
     "titled": lambda walls: "Puzzle 4\n--------\n" + posts(walls).replace("\n", " \r\n"),
+    "underlined": lambda walls: "\n".join(
+        [("Maze" * 9)[: 2 * walls.shape[1] - 1], "-" * (2 * walls.shape[1] - 1), posts(walls)]
+    ),
+    "list of strings": lambda walls: repr(posts(walls).split("\n")),
     "_|": underscores,
     "__|": lambda walls: underscores(walls, wide=2),
     "box": box,
     "compact box": lambda walls: box(walls, row_step=2),
     "num": num,
     "pyamaze": pyamaze,
+    "pyamaze, cell last": lambda walls: re.sub(r"(?m)^(.*),(.,.,.,.)$", r"\2,\1", pyamaze(walls)),
+    "pyamaze from pandas": lambda walls: "\n".join(
+        f"{at or ''},{line}" for at, line in enumerate(pyamaze(walls).split("\n"))
+    ),
 }
 
 
@@ -104,6 +114,7 @@ def test_pyamaze_runs_from_bottom_right_to_top_left(read, carve):
         ("+  +--+\n|     |\n+--+  +\n", (0, 1), (2, 3)),
         ("+---+\n|S  |\n| + |\n|  E|\n+---+\n", (1, 1), (3, 3)),
         ("+-+-+\nS   |\n+-+E+\n", (1, 0), (2, 3)),
+        ("┌────────┐\n│S       │\n├─────   │\n│      E │\n└────────┘\n", (1, 1), (3, 5)),
         ("┌───┐\n⇦   │\n├── │\n│   ⇦\n└───┘\n", (3, 4), (1, 0)),
     ],
 )
@@ -121,6 +132,7 @@ def test_broken_drawings_and_tables_are_refused(refusal, carve):
     assert "15 lines for 4×4" in str(refusal(num(walls).rsplit("\n", 1)[0]))
     assert "disagree" in str(refusal(pyamaze(walls).replace("E,W,N,S", "N,E,S,W")))
     assert refusal(pyamaze(walls).replace('(3, 1)",', '(3, 1)",7')).problems[0].line == 4
+    assert "top wall" in str(refusal(underscores(walls).lstrip()))
     assert "what shape" in str(refusal(bytes([9, 3, 12, 6])))
     lines = posts(walls).split("\n")
     ends = {"start": "1,1", "goal": "3,3"}
