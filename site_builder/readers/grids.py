@@ -87,8 +87,9 @@ def _characters(rows: list[Line], lines: list[str], keep_margin: bool) -> Drawin
 
 def _outline_share(texts: list[str], cols: int) -> float:
     sides = (text[:1] + text[cols - 1 :] for text in texts[1:-1])
-    outline = "".join([texts[0], texts[-1], *sides]).replace(" ", "")
-    return len(outline) / (2 * cols + 2 * max(len(texts) - 2, 0))
+    outline = "".join([texts[0], texts[-1], *sides]).upper()
+    walls = len(outline) - sum(map(outline.count, " " + marks.LONE_STARTS + marks.LONE_GOALS))
+    return walls / (2 * cols + 2 * max(len(texts) - 2, 0))
 
 
 def _with_rows_of_spaces(inked: dict[int, str], lines: list[str], width: int) -> list[int]:

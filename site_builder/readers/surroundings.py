@@ -79,7 +79,8 @@ def _without_remarks(lines: list[Line]) -> list[Line]:
     def cut(line: Line) -> Line:
         row, rest = line.text[:width], line.text[width:].rstrip()
         is_remark = rest[:1].isspace() and len(rest.strip()) > 1 and not set(rest.upper()) <= known
-        if is_remark and set(row.upper()) <= known and row.strip() and not rest.endswith(row):
+        is_row = set(row.upper()) <= known and len(row.strip()) > 1  # Not just a comment sign.
+        if is_remark and is_row and not rest.endswith(row):
             return Line(line.number, row, row.strip(_PADDING) or line.ink)
         return line
 
@@ -172,7 +173,7 @@ def _holds_a_row(line: Line, row: Line, alphabet: set[str]) -> bool:
     known, width = alphabet | marks.SYMBOLS | set(row.ink), len(row.ink)
     return len(line.ink) > width > 3 and any(
         set(part) <= known and (len(set(part)) > 1 or line.ink.count(part[0]) == width)
-        for part in (line.ink[:width], line.ink[-width:])
+        for part in (line.ink[:width].rstrip(), line.ink[-width:].lstrip())
     )
 
 

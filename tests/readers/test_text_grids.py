@@ -28,6 +28,7 @@ SAME_MAZE = {
     "remarks": CLEAN.replace("\n", " // 0\n", 1).replace("#S..#.#", "#S..#.# the start"),
     "short remark": CLEAN.replace(".", " ").replace("E#", "E# <- a"),
     "comments": "# a small maze\n#\n" + CLEAN,
+    "indented comment": "#        a small maze\n" + CLEAN.replace(".", " "),
     "banner": "############\n# Maze one #\n############\n\n" + CLEAN,
     "fenced": f"```\n{CLEAN}```\n",
     "size header": "5 7\n" + CLEAN,
@@ -106,6 +107,7 @@ def test_a_row_of_spaces_is_a_corridor(read):
 
 def test_padding_is_floor_only_without_an_outer_wall(read):
     assert read("S *   \n  *  E\n  *** \n      \n".replace("\n", " \n")).walls.shape == (4, 7)
+    assert read("S ## \n#    \n#  # \n  #E \n").walls.shape == (4, 5)  # Marks are not outer wall.
     assert read("## ##  \n#   #  \n## ##  \n").walls.shape == (3, 5)
 
 
