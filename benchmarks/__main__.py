@@ -3,8 +3,6 @@
 import sys
 from importlib import import_module
 
-from benchmarks.measure import Row
-
 SUITES = ("pictures", "solving", "reading", "building", "scaling", "browser", "survey")
 
 
@@ -18,8 +16,8 @@ def main() -> None:
     print("| Job | Rival | Ours | Theirs | Theirs ÷ ours | Target |\n|---|---|--:|--:|--:|--:|")
     for name in sys.argv[1:] or SUITES:
         suite, _, part = name.partition(".")
-        for fields in getattr(import_module(f"benchmarks.{suite}"), part or "rows")():
-            job, rival, ours, theirs, target, unit = Row(*fields)
+        for row in getattr(import_module(f"benchmarks.{suite}"), part or "rows")():
+            job, rival, ours, theirs, target, unit = row
             ratio = theirs / ours
             verdict = f"{target:.3g}{'' if ratio >= target else ' MISSED'}" if target else ""
             against = f"{shown(theirs, unit)} | {ratio:.2f}" if theirs else " | "

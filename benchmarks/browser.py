@@ -7,11 +7,9 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
-from benchmarks.measure import BIN, call, maze
+from benchmarks.measure import BIN, Row, call, maze
 from site_builder import generate, solve
 from tests.browser.chromium import launched
-
-Timing = tuple[str, str, float, float]
 
 FRAME, PROMPT, MAZES = 1 / 60, 1.0, 1000
 # Each seek updates the board, the canvas and the panels, and lays the page out again.
@@ -28,7 +26,7 @@ SEEK = """async (steps) => {
 }"""
 
 
-def _seeking(browser: Browser, folder: Path) -> Iterator[Timing]:
+def _seeking(browser: Browser, folder: Path) -> Iterator[Row]:
     for kind, solver, side in [("open", "dijkstra", 241), ("perfect", "recursive", 451)]:
         runs = (solve(maze(kind, side, seed), solver) for seed in range(1, 100))
         run = next(run for run in runs if run.steps >= 100_000)
@@ -39,13 +37,13 @@ def _seeking(browser: Browser, folder: Path) -> Iterator[Timing]:
         scattered = [run.steps * (n * 37 % 101) // 100 for n in range(101)]
         times = sorted(page.evaluate(SEEK, scattered))
         job = f"{run.steps:,} steps of `{solver}`"
-        yield f"Seek in {job}, 95th percentile", "one 60 Hz frame", times[95], FRAME
+        yield Row(f"Seek in {job}, 95th percentile", "one 60 Hz frame", times[95], FRAME, 1)
         across = median(page.evaluate(SEEK, [0, run.steps] * 10))
-        yield f"Seek from end to end of {job}", "one 60 Hz frame", across, FRAME
+        yield Row(f"Seek from end to end of {job}", "one 60 Hz frame", across, FRAME, 1)
         page.close()
 
 
-def _gallery(browser: Browser, folder: Path) -> Iterator[Timing]:
+def _gallery(browser: Browser, folder: Path) -> Iterator[Row]:
     (folder / "mazes").mkdir(parents=True)
     (folder / "site.toml").write_text('solvers = "bfs"')
     for seed in range(MAZES):
@@ -57,10 +55,10 @@ def _gallery(browser: Browser, folder: Path) -> Iterator[Timing]:
     page.wait_for_load_state("networkidle")
     loaded = page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd / 1000")
     job = f"Load the index of {MAZES:,} mazes, fetching {len(pictures)} pictures"
-    yield job, "one second", loaded, PROMPT
+    yield Row(job, "one second", loaded, PROMPT, 1)
 
 
-def rows() -> Iterator[Timing]:
+def rows() -> Iterator[Row]:
     with TemporaryDirectory() as folder, launched() as browser:
         yield from _seeking(browser, Path(folder))
         yield from _gallery(browser, Path(folder) / "site")

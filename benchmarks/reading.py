@@ -1,45 +1,23 @@
 """Reading a 2001×2001 maze, against the time Pillow needs just to decode it from an RGB PNG."""
 
-import io
-import timeit
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
+from io import BytesIO
 
 import numpy as np
 from PIL import Image
 
-from site_builder.options import MazeOptions
-from site_builder.readers import read_bytes
-
-ROOMS = 1000
+from benchmarks.measure import Row, seconds
+from site_builder import generate, load
 
 
-def _walls() -> np.ndarray:
-    """A binary-tree maze, with a gap at the top and one at the bottom."""
-    walls = np.ones((2 * ROOMS + 1, 2 * ROOMS + 1), dtype=bool)
-    north = np.random.default_rng(0).random((ROOMS, ROOMS)) < 0.5
-    north[0], north[1:, 0] = False, True
-    walls[1::2, 1::2] = False
-    walls[:-1:2, 1::2], walls[1::2, :-1:2] = ~north, north
-    walls[1, 0], walls[0, 1], walls[-1, -2] = True, False, False
-    return walls
-
-
-def _best(job: Callable[[], object]) -> float:
-    return min(timeit.repeat(job, number=1, repeat=5))
-
-
-def rows() -> Iterator[tuple[str, str, float, float]]:
-    walls, png = _walls(), io.BytesIO()
-    Image.fromarray(~walls).convert("RGB").save(png, "PNG")
+def rows() -> Iterator[Row]:
+    walls = generate("sidewinder", "1000x1000").walls
+    walls[0, 1] = walls[-1, -2] = False
+    Image.fromarray(~walls).convert("RGB").save(png := BytesIO(), "PNG")
     text = b"\n".join(map(bytes, np.where(walls, *b"# ").astype(np.uint8)))
-    rival = _best(lambda: Image.open(io.BytesIO(png.getvalue())).load())
-    for form, data in (("text", text), ("PNG", png.getvalue())):
-        read = partial(read_bytes, data, form, MazeOptions())
-        assert np.array_equal(read().walls, walls)
-        yield f"Read 2001×2001 {form}", "Pillow decoding an RGB PNG", _best(read), rival
-
-
-if __name__ == "__main__":
-    for job, _, ours, theirs in rows():
-        print(f"{job}: {ours * 1000:.0f} ms; Pillow {theirs * 1000:.0f} ms")
+    rival = seconds(lambda: Image.open(BytesIO(png.getvalue())).load(), 5)
+    forms = {"text": text, "Unicode text": text.replace(b"#", "█".encode()), "PNG": png.getvalue()}
+    for form, data in forms.items():
+        assert np.array_equal(load(data).walls, walls)
+        ours = seconds(lambda: load(data), 5)
+        yield Row(f"Read 2001×2001 {form}", "Pillow decoding the PNG", ours, rival, 0.2)

@@ -7,11 +7,12 @@ import msgspec
 
 from site_builder.errors import InputError, did_you_mean, refuse
 from site_builder.options import MazeOptions
-from site_builder.publish import addresses, pictures
+from site_builder.publish import addresses
 from site_builder.publish.catalogue import Catalogue
 from site_builder.publish.entries import MazePage, Page
 from site_builder.publish.facts import Figure
 from site_builder.publish.jobs import Job, Origin
+from site_builder.publish.pictures import of_blocks
 from site_builder.publish.specs import MazeSpec, maze_spec
 from site_builder.solvers.settings import SETTINGS
 from site_builder.writeups.document import FigureRequest
@@ -86,7 +87,7 @@ def _plan(
     inputs = spec, runs, show, style
     base = f"{addresses.FIGURES}/{sha256(msgspec.msgpack.encode(inputs)).hexdigest()[:12]}"
     group = next((run.file.name for run in runs if run.file), "")
-    return Job(pictures.figure, (base, *inputs), origin, 70 * len(runs) + 5, group), withheld
+    return Job(of_blocks.figure, (base, *inputs), origin, 70 * len(runs) + 5, group), withheld
 
 
 def _named_maze(

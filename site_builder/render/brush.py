@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from site_builder.maze import Mask
-from site_builder.render.layout import Text, Tile, font, text_width
+from site_builder.render.layout import Text, Tile
+from site_builder.render.lettering import font, text_width
 from site_builder.render.looks import TOKENS, Polygon, Shape
 from site_builder.render.palette import COVERAGE, Palette, Pixels
 

@@ -12,8 +12,8 @@ from site_builder.files import replacing
 from site_builder.render import svg
 from site_builder.render.film import Film
 from site_builder.render.frames import write_folder
+from site_builder.render.geometry import Geometry
 from site_builder.render.gif import write_gif
-from site_builder.render.layout import Geometry
 from site_builder.render.player import standalone
 from site_builder.render.timeline import Style, still_step, timeline
 from site_builder.render.video import write_mp4

@@ -1,27 +1,26 @@
 """Where everything goes in a figure: mazes side by side, each with its title and legend."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from dataclasses import replace
 from math import ceil, sqrt
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageFont
 
 from site_builder import summary
 from site_builder.maze import Maze
 from site_builder.render import fields, looks
-from site_builder.render.board import Board, mover, terrain_bands
-from site_builder.render.looks import LOOKS, TOKENS, Shape, State, appearance
+from site_builder.render.board import Board, mover
+from site_builder.render.geometry import Geometry
+from site_builder.render.legend import legend
+from site_builder.render.lettering import shortened, text_width
+from site_builder.render.looks import TOKENS, Shape, appearance
 from site_builder.render.palette import HEAT_LEVELS
 from site_builder.render.timeline import Style
-from site_builder.trace import Mark, Trace
+from site_builder.trace import Trace
 
-FONT = Path(__file__).with_name("fonts") / "Inter-Medium.otf"
 TITLE, LABEL, SWATCH, LINE = 20, 16, 22, 30  # Pixels.
-USUAL_SIZE, SMALLEST, LARGEST, MIN_WIDTH = 720, 500, 860, 470
+MIN_WIDTH = 470
 
 
 class Text(NamedTuple):
@@ -49,52 +48,6 @@ class Token(NamedTuple):
     size: int
 
 
-@cache
-def font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONT, size, layout_engine=ImageFont.Layout.BASIC)
-
-
-@lru_cache(maxsize=1024)
-def text_width(text: str, size: int = LABEL) -> int:
-    return ceil(font(size).getlength(text))
-
-
-def _shortened(text: str, size: int, room: int) -> str:
-    text = " ".join(text.split())[:200]
-    while len(text) > 1 and text_width(text, size) > room:
-        text = text[:-2] + "…"
-    return text
-
-
-@dataclass(frozen=True)
-class Geometry:
-    """The size of cells. In a lattice, even rows and columns are `thin` and odd ones `wide`."""
-
-    wide: int
-    thin: int
-    reduce: int = 1
-
-    @staticmethod
-    def fit(maze: Maze, size: int | None) -> "Geometry":
-        side = max(maze.rows, maze.cols)
-        units = side // 2 + 0.2 if maze.is_lattice else side
-        pitch = int((size or USUAL_SIZE) / units)
-        if not size and pitch * units < SMALLEST and (pitch + 1) * units <= LARGEST:
-            pitch += 1
-        if not maze.is_lattice:
-            wide = max(pitch, 1)
-            return Geometry(wide, wide, 1 if pitch else ceil(side / (size or LARGEST)))
-        if pitch < 2:
-            return Geometry(1, 1, ceil(side / (size or LARGEST)))
-        thin = max(1, min(round(pitch / 7), 10))
-        return Geometry(pitch - thin, thin)
-
-    def edges(self, count: int) -> np.ndarray:
-        """Where each of `count` rows or columns begins, and where the last ends."""
-        index = np.arange(count + 1)
-        return index // 2 * (self.wide + self.thin) + index % 2 * self.thin
-
-
 def _room(maze: Maze, style: Style) -> int:
     """A panel's width: the maze's, or more if the words round it need that."""
     geometry = Geometry.fit(maze, style.size)
@@ -103,7 +56,7 @@ def _room(maze: Maze, style: Style) -> int:
 
 
 def _needs_two_lines(trace: Trace, style: Style) -> bool:
-    words = text_width(trace.solver.title[:200], TITLE) + text_width(summary.headline(trace))
+    words = text_width(trace.solver.title[:200], TITLE) + text_width(summary.headline(trace), LABEL)
     return words + 12 > _room(trace.maze, style)
 
 
@@ -147,9 +100,9 @@ class Panel:
 
     def _add_heading(self, baseline: int, two_lines: bool) -> int:
         room = self.right - self.left
-        title = _shortened(self.trace.solver.title, TITLE, room)
+        title = shortened(self.trace.solver.title, TITLE, room)
         self.chrome.append(Text(self.left, baseline, title, TITLE))
-        result = _shortened(summary.headline(self.trace), LABEL, room)
+        result = shortened(summary.headline(self.trace), LABEL, room)
         beside, below = (
             Text(self.right, baseline, result, anchor="end"),
             Text(self.left, baseline + 22, result),
@@ -163,10 +116,10 @@ class Panel:
         low, high = (f"{end:{'+' if ends[0] else ''}g}".replace("-", "−") for end in ends)
         if self.board.view == "current":
             label, low, high = "current", "none", "most"
-        x = self.left + text_width(label) + 14
+        x = self.left + text_width(label, LABEL) + 14
         self.chrome += [Text(self.left, y + 17, label), Text(x, y + 17, low, ink="muted")]
-        x += text_width(low) + 6
-        band = max(1, min(6, (self.right - x - text_width(high) - 6) // HEAT_LEVELS))
+        x += text_width(low, LABEL) + 6
+        band = max(1, min(6, (self.right - x - text_width(high, LABEL) - 6) // HEAT_LEVELS))
         self.chrome += [
             Tile(x + n * band, y + 3, band, 16, f"heat-{n}") for n in range(HEAT_LEVELS)
         ]
@@ -180,8 +133,8 @@ class Panel:
             ground, shapes = (
                 (None, TOKENS[entry]) if isinstance(entry, str) else appearance(entry, size)
             )
-            label = _shortened(label, LABEL, self.right - self.left - SWATCH - 6)
-            width = SWATCH + 6 + text_width(label)
+            label = shortened(label, LABEL, self.right - self.left - SWATCH - 6)
+            width = SWATCH + 6 + text_width(label, LABEL)
             if x + width > self.right:
                 x, y = self.left, y + LINE
             self.chrome.append(Tile(x, y, SWATCH, SWATCH, ground, tuple(shapes)))
@@ -206,28 +159,6 @@ class Panel:
             return None
         name = f"walker-{trace.heading.item(step)}" if self.mover == "walker" else "cursor"
         return self.token(name, *divmod(trace.position.item(step), trace.maze.cols))
-
-
-def legend(trace: Trace, has_arrows: bool, moving: str) -> list[tuple[str, str | State]]:
-    """Each label with its token's name or an example cell."""
-    entries: list[tuple[str, str | State]] = [("start", "start"), ("goal", "goal")]
-    if moving == "walker":
-        entries.append(("walker", "walker-1"))
-    used = {mark for a in trace.actions for mark in (a.mark, a.leave, a.passage) if mark}
-    if len(trace.route) > 1:
-        used.add(Mark.ROUTE)
-    for mark in sorted(used - ({Mark.THREAD} if Mark.TRAIL in used else set())):
-        side = Mark.THREAD if mark == Mark.TRAIL else mark if mark >= Mark.THREAD else 0
-        example = State(mark if mark < Mark.THREAD else 0, right=side, left=side)
-        entries.append((trace.solver.legend.get(mark, LOOKS[mark].label), example))
-    if trace.solver.fog:
-        entries.append(("not yet seen", State(ground=looks.FOG)))
-    if has_arrows and trace.snapshots:
-        entries.append(("gradient", State(ground=looks.HEAT + HEAT_LEVELS // 2, glyph=5)))
-    for n, costs in enumerate(terrain_bands(trace.maze)):
-        label = f"cost {costs[0]:g}" + (f" to {costs[-1]:g}" if len(costs) > 1 else "")
-        entries.append((label, State(texture=n + 1, ground=looks.TERRAIN + n)))
-    return entries
 
 
 class Layout:

@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import count, islice
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from site_builder.maze import Floats, Maze
 from site_builder.solvers.grid import Grid
 from site_builder.solvers.settings import parse_settings
-from site_builder.trace import Action, Outcome, Result, Snapshot, Solver, Steps, Trace
+from site_builder.trace import HEADINGS, Action, Outcome, Result, Snapshot, Solver, Steps, Trace
 
 STEPS_PER_CELL = 12
 MAX_SNAPSHOT_CELLS = 16_000_000
@@ -23,7 +24,11 @@ def run(maze: Maze, solver: Solver, options: Mapping[str, object]) -> Trace:
     settings = parse_settings(solver, options)
     budget = settings.pop("budget", None)
     grid = Grid(maze, settings.pop("order")) if solver.order else Grid(maze)
-    return record(maze, solver, solver.steps(grid, **settings), budget)
+    steps = solver.steps(grid, **settings)
+    if solver.order:  # Pseudocode that spells out the usual order must spell out this run's.
+        usual, actual = solver.order.replace(",", ", "), ", ".join(HEADINGS[h] for h in grid.order)
+        solver = replace(solver, pseudocode=solver.pseudocode.replace(usual, actual))
+    return record(maze, solver, steps, budget)
 
 
 def record(maze: Maze, solver: Solver, steps: Steps, budget: int | None = None) -> Trace:

@@ -6,6 +6,7 @@ from functools import cache
 from hashlib import sha256
 from html import unescape
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 import nh3
@@ -96,8 +97,9 @@ def render(text: str, problems: list[Problem]) -> tuple[Body, list[tuple[str, in
         set_tag_attribute_values=_FORCED,
         link_rel=None,
     )
-    words = " ".join(unescape(re.sub("<[^>]*>", "", html)).split())
     html = _with_mathml(html, converter.maths.found, finder, problems)
+    # NFKC turns the italic letters of maths into plain ones.
+    words = " ".join(normalize("NFKC", unescape(re.sub("<[^>]*>", "", html))).split())
     html = re.sub(r"(?s)<table\b.*?</table>", r'<div class="scroll" tabindex="0">\g<0></div>', html)
 
     blocks: list[tuple[str, int]] = []

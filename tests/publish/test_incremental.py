@@ -11,7 +11,8 @@ from support import OTHER, SMALL, Site, files_in
 
 from site_builder import InputError
 from site_builder.publish import build as building
-from site_builder.publish import loading, runner
+from site_builder.publish import runner
+from site_builder.publish.pictures import loading
 
 FILES = {
     "mazes/small.txt": [SMALL, OTHER],

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from support import Site, files_in
 
-from site_builder.publish import loading
+from site_builder.publish.pictures import loading
 
 LESSON = """\
 ![a](mazes/small/bfs.gif) [b](mazes/small/bfs.html#step=3) [c](mazes/small/answers.html)

@@ -1,0 +1,88 @@
+"""Checks that every link, anchor and image lands."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cache
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote
+
+from site_builder.errors import Problem, did_you_mean
+from site_builder.publish import addresses
+from site_builder.publish.catalogue import Catalogue
+from site_builder.publish.links import Reference
+
+_MAX_CANDIDATES = 3000
+_ANCHOR = re.compile(r"""\s(?:id|name)=["']([^"']*)""")
+
+
+def broken_links(
+    catalogue: Catalogue, references: list[Reference], template_urls: Iterable[dict[str, str]]
+) -> list[Problem]:
+    runner, files = catalogue.runner, catalogue.runner.files
+    # With problems already, some outputs were skipped, and links to those are not at fault.
+    skipped = tuple(f"{addresses.maze_folder(m.slug)}/" for m in catalogue.mazes if runner.problems)
+    planned = {page.address for page in catalogue.pages}
+    loose = {
+        target: url for urls in template_urls for target, url in urls.items() if target not in files
+    }
+    for reference in references:
+        loose.pop(reference.address, None)
+
+    @cache
+    def anchors(address: str) -> list[str]:
+        html = runner.output.read(address, files[address]).decode(errors="replace")
+        return list(map(unescape, _ANCHOR.findall(html)))
+
+    problems = []
+    for address, anchor, written, file, line in [*references, *_in_templates(catalogue, loose)]:
+        if address not in files:
+            is_folder = f"{address}/index.html" in files
+            if not (is_folder or address in planned or address.startswith(skipped)):
+                remedy = _remedy(catalogue, address, file)
+                problems.append(Problem(f"the link to `{written}` is broken", remedy, file, line))
+        elif _is_heading(address, anchor) and unquote(anchor) not in anchors(address):
+            known = [f"#{name}" for name in anchors(address) if not name.startswith("ms-")]
+            remedy = did_you_mean(f"#{unquote(anchor)}", known)
+            problems.append(Problem(f"`{written}` has no such anchor", remedy, file, line))
+    return problems
+
+
+def _is_heading(address: str, anchor: str) -> bool:
+    """As opposed to the player's state, such as `step=12`."""
+    return address.endswith(".html") and anchor not in ("", "top") and "=" not in anchor
+
+
+def _in_templates(catalogue: Catalogue, loose: dict[str, str]) -> Iterator[Reference]:
+    """Each URL that leads nowhere, at the line of a site's own template that mentions it."""
+    sources = catalogue.sources
+    for address, written in loose.items():
+        places = (
+            (source.name, number)
+            for source in sources.within("templates")
+            for number, line in enumerate(_lines(addresses.on_disk(sources.root, source.name)), 1)
+            if posixpath.basename(address).encode() in line
+        )
+        yield Reference(address, "", written, *next(places, ("templates", None)))
+
+
+def _lines(path: str) -> list[bytes]:
+    return Path(path).read_bytes().splitlines()
+
+
+def _remedy(catalogue: Catalogue, address: str, file: str) -> str:
+    if any(draft.address == address for draft in catalogue.drafts):
+        return "that page is a draft: publish it, or remove the link"
+    if address.startswith("../") and not address.startswith("../mazes/"):
+        return "only files inside content/ are published: move it there"
+    written = [source.name.partition("/")[2] for source in catalogue.sources.within("content")]
+    kind, name = posixpath.splitext(address)[1].lower(), posixpath.basename(address)
+    choices = [c for c in [*written, *catalogue.runner.files] if c.lower().endswith(kind)]
+    # The likeliest first, since a large site has too many to compare them all.
+    choices.sort(key=lambda choice: -len(posixpath.commonprefix([choice, address])))
+    moved = [choice for choice in choices if posixpath.basename(choice) == name]
+    if close := get_close_matches(address, choices[:_MAX_CANDIDATES], 1, 0.8) or moved:
+        return f"did you mean `{unquote(addresses.relative(close[0], file.partition('/')[2]))}`?"
+    return "add the file to content/, or correct the link"

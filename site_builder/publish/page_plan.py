@@ -1,0 +1,138 @@
+"""Lists the jobs that write pages, with what each is given."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from site_builder.publish import addresses, pages
+from site_builder.publish.catalogue import Catalogue
+from site_builder.publish.entries import MazePage, Page
+from site_builder.publish.facts import (
+    AnswerFacts,
+    Card,
+    Figure,
+    MazeCard,
+    MazeFacts,
+    Prose,
+    Result,
+    RunFacts,
+    Site,
+)
+from site_builder.publish.jobs import Job, Origin
+from site_builder.publish.links import Linker
+
+_THEME = Origin("")
+
+
+class Solved(NamedTuple):
+    page: MazePage
+    facts: MazeFacts
+    card: MazeCard
+    answer: AnswerFacts | None
+    runs: list[RunFacts]
+
+
+class PagePlanner:
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        mazes: list[Solved],
+        figures: dict[str, list[Figure]],
+        linker: Linker,
+    ) -> None:
+        self.catalogue, self.mazes, self.figures, self.linker = catalogue, mazes, figures, linker
+        self.lessons = [page for page in catalogue.pages if page.address != addresses.GALLERY]
+        self.static = catalogue.sources.within(f"templates/{pages.STATIC.strip('/')}")
+        own = tuple(s for s in catalogue.sources.within("templates") if s not in self.static)
+        config = catalogue.config
+        site = Site(
+            config.title, config.description, config.language, config.base_url, bool(self.lessons)
+        )
+        self.look = pages.Look(site, own)
+
+    def jobs(self) -> Iterator[Job[Any]]:
+        yield Job(pages.assets, (self.static,), _THEME)
+        yield self._gallery()
+        yield self._page("404.html", addresses.NOT_FOUND)
+        yield from self._lessons()
+        yield from self._mazes()
+        yield from self._solvers()
+        yield from self._indexes()
+        for source in self.catalogue.copies:
+            yield Job(pages.copy, (source,), Origin(source.name), 1)
+
+    def _page(
+        self, template: str, address: str, origin: Origin = _THEME, **context: Any
+    ) -> Job[Any]:
+        return Job(pages.page, (self.look, template, address, context), origin, 2)
+
+    def _prose(self, page: Page, row: Sequence[Page] = (), index: int = 0) -> Prose:
+        """`row` holds the page at `index`, between those that it leads to."""
+        body = page.document.body
+        beside = (_titled(row[n]) if 0 <= n < len(row) else None for n in (index - 1, index + 1))
+        html, figures = self.linker.linked(page), self.figures[page.address]
+        return Prose(html, body.headings, figures, body.marker, *beside)
+
+    def _gallery(self) -> Job[Any]:
+        home = next((p for p in self.catalogue.pages if p.address == addresses.GALLERY), None)
+        return self._page(
+            "index.html",
+            addresses.GALLERY,
+            home.origin if home else _THEME,
+            heading=home.document.page.title if home else "",
+            prose=home and self._prose(home),
+            lessons=[lesson.card for lesson in self.lessons],
+            mazes=[maze.card for maze in self.mazes],
+        )
+
+    def _lessons(self) -> Iterator[Job[Any]]:
+        contents = list(map(_titled, self.lessons))
+        for index, lesson in enumerate(self.lessons):
+            prose = self._prose(lesson, self.lessons, index)
+            context = {"page": lesson.card, "lessons": contents, "prose": prose}
+            yield self._page("page.html", lesson.address, lesson.origin, **context)
+
+    def _mazes(self) -> Iterator[Job[Any]]:
+        row = [maze.page for maze in self.mazes]
+        for index, (page, facts, card, answer, runs) in enumerate(self.mazes):
+            context = {"maze": card, "facts": facts, "answer": answer, "runs": runs}
+            prose = self._prose(page, row, index)
+            yield Job(pages.maze_page, (self.look, {**context, "prose": prose}), page.origin, 3)
+            used = {run.solver for run in runs}
+            solvers = {s.name: s for s in self.catalogue.solvers if s.name in used}
+            inputs = self.look, card, facts, answer, runs, solvers
+            yield Job(pages.run_pages, inputs, page.origin, 2 * len(runs))
+
+    def _solvers(self) -> Iterator[Job[Any]]:
+        solvers = self.catalogue.solvers
+        rows = [(_titled(m.page), list(map(_result, m.runs))) for m in self.mazes if m.runs]
+        yield self._page("solvers.html", addresses.SOLVER_TABLE, solvers=solvers, rows=rows)
+        for solver in solvers:
+            runs = [(maze, run) for maze, row in rows for run in row if run.solver == solver.name]
+            address = addresses.solver_page(solver.name)
+            yield self._page("solver.html", address, solver=solver, solvers=solvers, runs=runs)
+
+    def _indexes(self) -> Iterator[Job[Any]]:
+        """For the search box, and for search engines."""
+        written = [*self.lessons, *(maze.page for maze in self.mazes)]
+        texts = [
+            (p.card, f"{p.document.page.description} {p.document.body.words}") for p in written
+        ]
+        for solver in self.catalogue.solvers:
+            card = Card(addresses.solver_page(solver.name), solver.title, tags=[solver.name])
+            texts.append((card, solver.idea))
+        entries = [(quote(c.address), c.title, c.tags, words.strip()) for c, words in texts]
+        yield Job(pages.search_index, (entries,), _THEME)
+        if self.look.site.base_url:
+            listed = [addresses.GALLERY, addresses.SOLVER_TABLE, *(c.address for c, _ in texts)]
+            listed += [f"{run.base}.html" for maze in self.mazes for run in maze.runs]
+            yield self._page("sitemap.xml", "sitemap.xml", addresses=listed)
+
+
+def _titled(page: Page) -> Card:
+    """No more than a link needs, so that editing a page's words rebuilds no other page."""
+    return Card(page.address, page.card.title)
+
+
+def _result(run: RunFacts) -> Result:
+    return Result(*(getattr(run, name) for name in Result.__struct_fields__))

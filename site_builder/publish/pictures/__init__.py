@@ -1,0 +1,1 @@
+"""The jobs that read mazes, run solvers and draw."""

@@ -1,0 +1,88 @@
+"""What each maze has once: its facts, worksheet, answer key and thumbnail."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from site_builder import summary
+from site_builder.maze import Maze
+from site_builder.publish import addresses
+from site_builder.publish.facts import AnswerFacts, Cover, MazeFacts, Picture
+from site_builder.publish.jobs import Workspace
+from site_builder.publish.pictures.loading import load_maze, trace_of
+from site_builder.publish.pictures.writing import write_animation, write_step, write_svg
+from site_builder.publish.specs import MazeSpec, RunSpec
+from site_builder.render import export
+from site_builder.render.film import Film
+from site_builder.render.player import run_script
+from site_builder.render.timeline import Style, timeline
+from site_builder.solvers import SOLVERS
+from site_builder.solvers.grid import Grid, result_of
+from site_builder.solvers.recorder import record
+from site_builder.solvers.searches import breadth_first, dijkstra
+from site_builder.trace import Action, Steps, Trace, unsolved
+
+MAX_SOURCE = 20_000  # Characters shown on a maze's page.
+MAX_PRINTED, MAX_TRIED = 513, 201  # Blocks a side.
+THUMBNAIL = Style(size=380, max_frames=60, pace=70)
+
+
+def survey(work: Workspace, name: str, spec: MazeSpec) -> MazeFacts:
+    """All that can be said and shown of a maze without solving it."""
+    maze, folder = load_maze(work, spec), addresses.maze_folder(name)
+    bare = unsolved(maze)
+    script = f"{folder}/maze.js" if max(maze.walls.shape) <= MAX_TRIED else ""
+    if script:
+        work.write(script, run_script(bare, script))
+    return MazeFacts(
+        maze.rows,
+        maze.cols,
+        maze.is_lattice,
+        maze.costs is not None,
+        _loops(maze),
+        maze.reading,
+        maze.source if len(maze.source) <= MAX_SOURCE else "",
+        write_step(work, f"{folder}/maze.png", Film([bare], Style()), 0),
+        script,
+        _sheet(work, f"{folder}/worksheet.svg", bare),
+    )
+
+
+def _loops(maze: Maze) -> int:
+    from scipy.ndimage import label
+
+    regions = label(~maze.walls)[0]
+    floor = regions == regions[maze.start]
+    passages = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(
+        floor[:, 1:] & floor[:, :-1]
+    )
+    return int(passages - np.count_nonzero(floor) + 1)
+
+
+def answer(work: Workspace, name: str, spec: MazeSpec) -> AnswerFacts:
+    """The answer key: the best route, with none of the search that found it."""
+    maze = load_maze(work, spec)
+
+    def best_route(grid: Grid) -> Steps:
+        yield Action("the best route"), grid.start
+        return result_of((dijkstra if grid.costs else breadth_first)(grid))
+
+    trace = record(maze, replace(SOLVERS["bfs"], title="Answer"), best_route(Grid(maze)))
+    key = _sheet(work, f"{addresses.maze_folder(name)}/answers.svg", trace)
+    return AnswerFacts(bool(len(trace.route)), summary.headline(trace), key)
+
+
+def cover(work: Workspace, name: str, spec: MazeSpec, run: RunSpec | None) -> Cover:
+    maze, base = load_maze(work, spec), f"{addresses.maze_folder(name)}/thumb"
+    traces = [trace_of(work, maze, run) if run else unsolved(maze)]
+    film = Film(traces, THUMBNAIL, bare=True)
+    animation = (
+        write_animation(work, f"{base}.gif", film, timeline(traces, THUMBNAIL)) if run else None
+    )
+    return Cover(write_step(work, f"{base}.png", film, len(traces[0])), animation)
+
+
+def _sheet(work: Workspace, address: str, trace: Trace) -> Picture | None:
+    if max(trace.maze.walls.shape) > MAX_PRINTED:
+        return None
+    return write_svg(work, address, export.figure([trace], ".svg", Style()).decode())

@@ -1,0 +1,105 @@
+"""Each run's files: its GIF, frames, player data and studies."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from zipfile import ZipFile, ZipInfo
+
+from site_builder import summary
+from site_builder.publish import addresses
+from site_builder.publish.facts import Picture, RunFacts
+from site_builder.publish.jobs import Workspace
+from site_builder.publish.pictures.loading import load_maze, trace_of
+from site_builder.publish.pictures.writing import write_animation, write_png, write_step, write_svg
+from site_builder.publish.specs import MazeSpec, RunSpec
+from site_builder.render import export, physics
+from site_builder.render.film import Film
+from site_builder.render.frames import TEX_NAME, frame_name, latex
+from site_builder.render.player import run_script
+from site_builder.render.timeline import Style, key_steps, timeline, usual_pace
+from site_builder.render.tree import search_tree
+from site_builder.solvers import fields
+from site_builder.solvers.grid import Grid
+from site_builder.solvers.sweeps import ITERATIONS
+from site_builder.trace import Trace
+
+PLOTTED_SWEEPS = 2000
+
+
+def run_files(
+    work: Workspace, name: str, spec: MazeSpec, run: RunSpec, all_frames: bool
+) -> RunFacts:
+    trace = trace_of(work, load_maze(work, spec), run)
+    base, style = addresses.run_base(name, run.id), Style()
+    film, frames = Film([trace], style), timeline([trace], style)
+    keys = key_steps(frames)
+    kept = [frame.step for frame in frames] if all_frames else keys
+    names, pngs = {step: frame_name(number) for number, step in enumerate(kept)}, {}
+
+    def keep(step: int) -> None:
+        if step in names:
+            pngs[names[step]] = film.png()
+
+    gif = write_animation(work, f"{base}.gif", film, frames, on_frame=keep)
+    for frame, png in pngs.items():
+        work.write(f"{base}/{frame}", png)
+    is_reduced = film.layout.panels[0].geometry.reduce > 1
+    work.write(
+        f"{base}.png",
+        export.figure([trace], ".png", style) if is_reduced else pngs[names[len(trace)]],
+    )
+    if all_frames:
+        folder = addresses.frames_folder(name, run.id)
+        pngs[TEX_NAME] = latex(folder, len(frames), usual_pace(frames)).encode()
+        work.write(f"{base}/frames.zip", _zipped(folder, pngs))
+    work.write(f"{base}/trace.js", run_script(trace, f"{base}/trace.js"))
+    return RunFacts(
+        id=run.id,
+        label=run.label,
+        solver=run.solver,
+        base=base,
+        outcome=trace.outcome,
+        headline=summary.headline(trace),
+        moves=summary.moves(trace),
+        room_moves=summary.room_moves(trace),
+        cost=summary.cost(trace),
+        visited=trace.visited,
+        steps=len(trace),
+        width=gif.width,
+        height=gif.height,
+        options=dict(run.options),
+        verdict=trace.verdict,
+        remarks=summary.remarks(trace),
+        key_frames=[(f"{base}/{names[step]}", step) for step in keys],
+        studies=dict(_studies(work, base, trace, dict(run.options))),
+        frame_count=len(frames) if all_frames else 0,
+        pace=usual_pace(frames),
+    )
+
+
+def _zipped(folder: str, files: dict[str, bytes]) -> bytes:
+    with ZipFile(archive := BytesIO(), "w") as bundle:
+        for name, content in files.items():
+            entry = ZipInfo(f"{folder}/{name}")  # With a fixed date, so that builds repeat exactly.
+            entry.external_attr, entry.create_system = 0o644 << 16, 3
+            bundle.writestr(entry, content)
+    return archive.getvalue()
+
+
+def _studies(
+    work: Workspace, base: str, trace: Trace, options: dict[str, str]
+) -> Iterator[tuple[str, Picture]]:
+    if tree := search_tree(trace):
+        yield "tree", write_svg(work, f"{base}/tree.svg", tree)
+    wanted = trace.solver.studies if trace.snapshots else ()
+    if "current" in wanted:
+        film = Film([trace], Style(view="current"))
+        yield "current", write_step(work, f"{base}/current.png", film, trace.snapshots[-1].step)
+    if "equipotentials" in wanted and (lines := physics.equipotentials(trace)):
+        yield "equipotentials", write_png(work, f"{base}/equipotentials.png", lines)
+    if "residuals" in wanted:
+        grid, walls = Grid(trace.maze), options.get("walls", "insulating").strip().lower()
+        series = {
+            title: list(fields.residuals(grid, iteration, walls, PLOTTED_SWEEPS))
+            for iteration, title in ITERATIONS.items()
+        }
+        yield "residuals", write_svg(work, f"{base}/residuals.svg", physics.residual_plot(series))

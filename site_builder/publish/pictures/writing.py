@@ -1,0 +1,47 @@
+"""Puts a picture in a job's workspace, and says where it is and how large."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
+
+from site_builder.publish.facts import Picture
+from site_builder.publish.jobs import Workspace
+from site_builder.render.film import Film
+from site_builder.render.gif import write_gif
+from site_builder.render.timeline import Frame
+
+
+def write_png(work: Workspace, address: str, film: Film, step: int = 0) -> Picture:
+    work.write(address, film.png())
+    return Picture(address, film.layout.width, film.layout.height, step)
+
+
+def write_step(work: Workspace, address: str, film: Film, step: int) -> Picture:
+    film.advance(step)
+    return write_png(work, address, film, step)
+
+
+def write_svg(work: Workspace, address: str, svg: str) -> Picture:
+    work.write(address, svg)
+    width, height = re.findall(r'"([\d.]+)"', svg[:200])[:2]
+    return Picture(address, round(float(width)), round(float(height)))
+
+
+def write_animation(
+    work: Workspace,
+    address: str,
+    film: Film,
+    frames: Sequence[Frame],
+    loop: bool = True,
+    on_frame: Callable[[int], None] = lambda step: None,
+) -> Picture:
+    """`on_frame` sees the film at each frame, so stills cost no second pass."""
+
+    def watched() -> Iterator[Frame]:
+        for frame in frames:
+            yield frame
+            on_frame(frame.step)
+
+    write_gif(file := BytesIO(), film, watched(), loop)
+    work.write(address, file.getvalue())
+    return Picture(address, film.layout.width, film.layout.height)

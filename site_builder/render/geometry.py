@@ -1,0 +1,39 @@
+"""How large a maze's cells are drawn."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from site_builder.maze import Maze
+
+USUAL_SIZE, SMALLEST, LARGEST = 720, 500, 860  # Pixels along the longer side.
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The size of cells. In a lattice, even rows and columns are `thin` and odd ones `wide`."""
+
+    wide: int
+    thin: int
+    reduce: int = 1
+
+    @staticmethod
+    def fit(maze: Maze, size: int | None) -> "Geometry":
+        side = max(maze.rows, maze.cols)
+        units = side // 2 + 0.2 if maze.is_lattice else side
+        pitch = int((size or USUAL_SIZE) / units)
+        if not size and pitch * units < SMALLEST and (pitch + 1) * units <= LARGEST:
+            pitch += 1
+        if not maze.is_lattice:
+            wide = max(pitch, 1)
+            return Geometry(wide, wide, 1 if pitch else ceil(side / (size or LARGEST)))
+        if pitch < 2:
+            return Geometry(1, 1, ceil(side / (size or LARGEST)))
+        thin = max(1, min(round(pitch / 7), 10))
+        return Geometry(pitch - thin, thin)
+
+    def edges(self, count: int) -> np.ndarray:
+        """Where each of `count` rows or columns begins, and where the last ends."""
+        index = np.arange(count + 1)
+        return index // 2 * (self.wide + self.thin) + index % 2 * self.thin
