@@ -7,6 +7,7 @@ from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 from PIL import Image
@@ -57,6 +58,23 @@ def gifs() -> Iterator[Row]:
         timed.append(Row(f"GIF: {name}", "Pillow `save_all`", ours, theirs, 3))
         yield timed[-1]
     yield mean_of("GIF: geometric mean", timed, 10)
+
+
+def encoder_share() -> Iterator[Row]:
+    """What is left if our own work were free: Pillow's LZW encoder, which the rival calls too."""
+    timed = []
+    for _, trace in traces():
+        with patch.object(
+            Image.Image, "tobytes", autospec=True, side_effect=Image.Image.tobytes
+        ) as spy:
+            gif(trace)
+        patches = [arguments for arguments, _ in spy.call_args_list if "gif" in arguments]
+        frames = list(ready_frames(trace))
+        alone = seconds(lambda: [Image.Image.tobytes(*arguments) for arguments in patches])
+        theirs = seconds(lambda: save_all(frames, BytesIO()), 1)
+        timed.append(Row("GIF, LZW calls alone: worst case", "Pillow `save_all`", alone, theirs))
+    yield min(timed, key=lambda row: row.theirs / row.ours)
+    yield mean_of("GIF, LZW calls alone: geometric mean", timed, 0)
 
 
 def sizes() -> Iterator[Row]:
@@ -146,5 +164,5 @@ def against_matplotlib() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    for part in (gifs, sizes, memory, png_frames, against_matplotlib):
+    for part in (gifs, encoder_share, sizes, memory, png_frames, against_matplotlib):
         yield from part()

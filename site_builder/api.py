@@ -55,8 +55,10 @@ def load(
     wall: str | int | None = None,
     terrain: Mapping[str, object] | None = None,
 ) -> Maze:
-    """Read a maze from a file, a file's bytes, a NumPy array or nested lists."""
+    """Read a maze from a file, a file's text or bytes, a NumPy array or nested lists."""
     options = maze_options(start, goal, None if wall is None else str(wall), terrain)
+    if isinstance(source, str) and "\n" in source:
+        source = source.encode()
     if isinstance(source, str | os.PathLike):
         data = read_limited(Path(source), readers.MAX_BYTES)
         return _usable(readers.read_bytes(data, os.fspath(source), options))
@@ -152,6 +154,7 @@ class Run:
 
 def solve(maze: model.Maze, solver: str | Solver = "bfs", **options: object) -> Run:
     """Run a solver, given by name or as a registry entry of your own."""
+    _require_maze(maze)
     chosen = find_solver(solver) if isinstance(solver, str) else solver
     if SOLVERS.get(chosen.name) is chosen:
         return Run(recorder.run(maze, chosen, options))
@@ -163,10 +166,15 @@ def solve(maze: model.Maze, solver: str | Solver = "bfs", **options: object) -> 
     )
 
 
-def check(maze: model.Maze, solution: StrPath | bytes, title: str = "Your solution") -> Run:
+def check(
+    maze: model.Maze, solution: StrPath | bytes | list[Point], title: str = "Your solution"
+) -> Run:
     """Follow a file of positions, moves or boards through a maze; see the run's `verdict`."""
     from site_builder.coursework import transcripts, verdicts
 
+    _require_maze(maze)
+    if isinstance(solution, list):
+        solution = "\n".join(f"{row},{col}" for row, col in solution).encode()
     name = "" if isinstance(solution, bytes) else os.fspath(solution)
     data = (
         solution if isinstance(solution, bytes) else read_limited(Path(name), transcripts.MAX_BYTES)
@@ -181,9 +189,14 @@ def save(runs: Sequence[Run], path: StrPath, **options: Any) -> None:
     """Write several runs side by side, on a common clock."""
     from site_builder.render import export
 
-    if not runs:
-        raise refuse("there are no runs to save", "give at least one")
+    if isinstance(runs, Run) or not runs:
+        raise refuse("`save` takes a list of runs", "give a list, or call run.save(path)")
     export.save([run.trace for run in runs], path, _style(options))
+
+
+def _require_maze(maze: object) -> None:
+    if not isinstance(maze, model.Maze):
+        raise refuse(f"{maze!r:.40} is not a maze", "make one with load(...) or generate(...)")
 
 
 def _style(options: Mapping[str, Any]) -> "Style":

@@ -48,7 +48,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     choices = list(known)
-    if close := get_close_matches(word, choices, n=1):
+    if close := get_close_matches(word, choices, n=1, cutoff=0.7):
         return f"did you mean `{close[0]}`?"
     if not choices:
         return "remove it"

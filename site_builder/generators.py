@@ -222,7 +222,7 @@ def generate(
 
 
 def _rooms(size: str | tuple[int, int], limit: int) -> Rooms:
-    text = size if isinstance(size, str) else "x".join(map(str, size))
+    text = size if isinstance(size, str) else "x".join(map(str, np.ravel(size)))
     match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)
     if not match or not all(1 <= int(side) <= limit for side in match.groups()):
         remedy = f"give rows and columns of rooms, each from 1 to {limit}, such as 10x15"

@@ -49,7 +49,7 @@ interface Run<Numbers = Float64Array> {
   /** Quarter turns clockwise from up. */
   heading: Numbers | null;
   /** In hundredths. */
-  counters: Record<string, Numbers>;
+  counters: Record<string, { since: number; values: Numbers }>;
 
   // One for each write to the board. A slot is `square * 8 + layer`.
   slots: Numbers;

@@ -62,6 +62,13 @@ def test_options_reach_only_the_solvers_that_take_them():
     assert (done.exit_code, done.stdout) == (1, "")
 
 
+def test_a_write_up_with_maze_options_gets_a_note(site):
+    maze = site.root / "mazes/small.txt"
+    site.write("content/mazes/small.md", "---\nstart: 1,2\n---\n")
+    assert "small.md" in cli("solve", maze, "--solver", "bfs,astar").stderr
+    assert cli("solve", maze, "--solver", "bfs", "--start", "1,2").stderr == ""
+
+
 def test_terrain():
     done = cli(
         "solve",
@@ -82,7 +89,7 @@ def test_terrain():
         (["solve", "missing.txt"], 1, "missing.txt: No such file"),
         (["solve", "-", "--start", "0,0"], 1, "standard input"),
         (["solve", "-", "--start", "here"], 1, "row,col"),
-        (["solve", "-", "--solver", "bsf"], 1, "no solver `bsf`"),
+        (["solve", "-", "--solver", "dfs"], 1, "did you mean `recursive`"),
         (["solve"], 2, "Missing argument"),
         (["render", "-", "-o", "a.gif"], 2, "--solver"),
         (["build", "missing"], 1, "no mazes/"),

@@ -48,6 +48,36 @@ def test_blocks_nest_as_in_commonmark(text):
     assert outline(html(text)) == outline(MarkdownIt().enable("table").render(text))
 
 
+def test_markdown_inside_details_and_divs():
+    inside = "**b** $x$ [l](a.md)\n- a\n  - b\n\n```maze\nmaze: a\n```\n"
+    document = read(f"<details>\n<summary>Hint</summary>\n\n{inside}\n</details>\n")
+    for part in ("<summary>Hint</summary>", "<strong>", "<math", "<li>b</li>", "-figure-0-"):
+        assert part in document.body.html
+    assert (len(document.body.links), len(document.figures)) == (1, 1)
+    assert "<img" in html('<div align="center">\n\n![p](a.png)\n\n</div>')
+    assert "*a*" in html("<div>*a*</div>\n\nText")
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("> [!NOTE]\n> Mind.", 'class="admonition-title">Note<'),
+        ("> a\n\n> b", "</blockquote><blockquote>"),
+        ("## A\n\n## A", 'id="a-1"'),
+        ("a\\\nb", "a<br>b"),
+        ("![v](a.mp4)", "<video"),
+        ("$\\mbox{if}$", "<mtext>if</mtext>"),
+    ],
+)
+def test_as_on_github(text, part):
+    assert part in html(text)
+
+
+def test_what_is_left_out_is_warned_of():
+    (warning,) = read('Text\n\n<iframe src="a"></iframe>\n\n`<script>`').body.warnings
+    assert (warning.line, warning.cause[:8]) == (3, "<iframe>")
+
+
 def test_tables_fences_and_the_rest():
     page = html("|a|b|\n|-:|-|\n|1|2|\n\n```python\ndef f(): ...\n```\n\n~~no~~\n\n- [x] done\n")
     for part in (
@@ -143,6 +173,7 @@ def test_front_matter_as_people_save_it(change):
         ("---\nsolutions:hidden\n---\n", 2, "space after the colon"),
         ("---\ngenerate: {algorithm: prim, sead: 1}\n---\n", 2, "sead"),
         ("---\nsolutions: hidden\n\nText\n", 2, "very top"),
+        ("```yaml\nsolutions: hidden\n```\n", 2, "very top"),
         ("solutions: hidden\n---\n", 1, "very top"),
         ("# Title\n\n---\nsolutions: hidden\n---\n", 4, "very top"),
         ('+++\nsolutions = "hidden"\n+++\n', 2, "very top"),

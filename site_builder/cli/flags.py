@@ -18,6 +18,7 @@ def _group(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]
     return decorate
 
 
+MAZE_OPTIONS = ("start", "goal", "wall", "terrain")
 maze_flags = _group(
     click.argument("maze"),
     click.option("--start", metavar="R,C", help="Row and column, from 0."),
@@ -38,7 +39,14 @@ SOLVER_OPTIONS = {
     "omega": "The over-relaxation factor; tuned as it runs by default.",
 }
 solver_flags = _group(
-    click.option("--solver", "solvers", metavar="NAME", multiple=True, help="Can be repeated."),
+    click.option(
+        "--solver",
+        "solvers",
+        metavar="NAME",
+        multiple=True,
+        callback=lambda _context, _flag, values: [n for value in values for n in value.split(",")],
+        help="Repeat it, or use commas, for several.",
+    ),
     click.option(
         "--site",
         type=click.Path(path_type=Path),

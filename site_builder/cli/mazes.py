@@ -1,5 +1,6 @@
 """Commands on one maze: solve, render, check, convert and generate."""
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ import click
 
 from site_builder.cli.flags import (
     FIGURE_OPTIONS,
+    MAZE_OPTIONS,
     SOLVER_OPTIONS,
     figure_flags,
     given,
@@ -28,11 +30,23 @@ def _load(flags: dict[str, Any]) -> "Maze":
     name, source = flags["maze"], flags["maze"]
     if name == "-":
         name, source = "standard input", sys.stdin.buffer.read(readers.MAX_BYTES + 1)
+    elif not any(flags[key] for key in MAZE_OPTIONS) and (write_up := _write_up_with_options(name)):
+        click.echo(f"note: the maze options in {write_up} apply here only as flags", err=True)
     terrain = {pair.rpartition("=")[0]: pair.rpartition("=")[2] for pair in flags["terrain"]}
     try:
         return api.load(source, flags["start"], flags["goal"] or None, flags["wall"], terrain)
     except InputError as error:
         raise error.at(name) from None
+
+
+def _write_up_with_options(maze: str) -> Path | None:
+    *folders, name = Path(maze).parts or [""]
+    if "mazes" not in folders:
+        return None
+    folders.insert(len(folders) - 1 - folders[::-1].index("mazes"), "content")
+    write_up = Path(*folders, Path(name).stem + ".md")
+    setting = rf"(?im)^({'|'.join(MAZE_OPTIONS)}) *:".encode()
+    return write_up if write_up.is_file() and re.search(setting, write_up.read_bytes()) else None
 
 
 def _runs(maze: "Maze", flags: dict[str, Any]) -> "Iterator[Run]":

@@ -20,20 +20,27 @@ class _Notation(NamedTuple):
 
 
 _NOTATIONS = [
-    _Notation(lambda line: "".join(line.lower().split()), "#", ".", "-a", "0o"),
-    _Notation(lambda line: line.lower().rstrip(), " ", "#$", "z", "."),
+    _Notation(lambda line: re.sub(r"""[\s\[\],'"]""", "", line), "#", ".", "-a", "0o"),
+    # Where a space is a cell, it matters whether cells are run together, spaced or quoted.
+    _Notation(str.rstrip, " ", "#$", "z", "."),
+    _Notation(
+        lambda line: line[::2].rstrip() if line[1::2].isspace() else line, " ", "#$", "z", "."
+    ),
+    _Notation(lambda line: "".join(re.findall("'(.)'", line)).rstrip(), " ", "#$", "z", "."),
 ]
 
 
 class _Board(NamedTuple):
     line: int
     live: set[Point]
+    dead: set[Point]
     walker: Point | None
     exits: set[Point]  # That still show their `$`.
 
 
 def walk_in_boards(lines: list[Line], maze: Maze) -> list[Point] | None:
     """The positions after the start; None if the lines hold no board of this maze."""
+    lines = [line for line in lines if line[1].strip(" [],'")]
     for notation in _NOTATIONS:
         if boards := list(_boards(lines, maze, notation)):
             return _walk_of_boards(boards, maze)
@@ -42,7 +49,7 @@ def walk_in_boards(lines: list[Line], maze: Maze) -> list[Point] | None:
 
 def _boards(lines: list[Line], maze: Maze, notation: _Notation) -> Iterator[_Board]:
     """Each run of lines that fits the maze's rows, whatever captions come between."""
-    texts = [notation.tidy(line).ljust(maze.cols) for _, line in lines]
+    texts = [notation.tidy(line.lower()).ljust(maze.cols) for _, line in lines]
     # Where wall is a space, a row of wall is a blank line, and those have been dropped.
     rows = [r for r in range(maze.rows) if notation.wall != " " or not maze.walls[r].all()]
     if sum(len(text) == maze.cols for text in texts) < len(rows):
@@ -58,8 +65,9 @@ def _boards(lines: list[Line], maze: Maze, notation: _Notation) -> Iterator[_Boa
     while index < len(texts):
         block = dict(zip(rows, texts[index : index + len(rows)], strict=False))
         if len(block) == len(rows) and all(map(re.Pattern.fullmatch, patterns, block.values())):
-            live, walkers, exits = (_where(block, symbols) for symbols in (notation.live, "a", "$"))
-            yield _Board(lines[index][0], live, min(walkers, default=None), exits)
+            kinds = notation.live, notation.dead, "a", "$"
+            live, dead, walkers, exits = (_where(block, symbols) for symbols in kinds)
+            yield _Board(lines[index][0], live, dead, min(walkers, default=None), exits)
             index, found = index + len(rows), True
         else:
             stray = stray or (some_row.fullmatch(texts[index]) and lines[index][0])
@@ -81,9 +89,14 @@ def _where(block: dict[int, str], symbols: str) -> set[Point]:
 def _walk_of_boards(boards: list[_Board], maze: Maze) -> list[Point]:
     """Follow the trail from board to board: first what it lost, then what it gained."""
     trail, walk, before = [maze.start], [], {maze.start}
+    abandoned: set[Point] = set()
     for board in boards:
         if not board.live:
             continue
+        # A program that prints before it marks never shows its trail on the tip of a dead end.
+        tips, abandoned = board.dead - abandoned - before, board.dead
+        if len(tips) == 1 and tips <= _beside(trail[-1]):
+            walk += [*tips, trail[-1]]
         is_back = board.walker in before and board.walker in trail
         while len(trail) > 1 and (
             trail[-1] != board.walker if is_back else trail[-1] not in board.live

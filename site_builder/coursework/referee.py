@@ -77,7 +77,8 @@ class Referee:
         if not (
             isinstance(step, tuple) and 2 <= len(step) <= 4 and all(map(isinstance, step, kinds))
         ):
-            return f"yielded {step!r:.60}", "yield an action and a cell, such as `yield WALK, cell`"
+            remedy = "yield an action and a cell, such as `yield WALK, grid.cell((row, col))`"
+            return f"yielded {_brief(step)}", remedy
         action, cell, walls = step[0], int(step[1]), grid.maze.walls
         remedy = "go only to cells from grid.neighbours(cell)"
         if len(step) == 4 and not (self.solver.scale and step[3].shape == walls.shape):
@@ -113,6 +114,13 @@ class Referee:
                 what = "returned a route that jumps or goes through a wall after {},{}"
                 raise self.fault(what.format(*grid.point(here)), remedy)
         return route
+
+
+def _brief(step: object) -> str:
+    parts = step if isinstance(step, tuple) else (step,)
+    return ", ".join(
+        "an action" if isinstance(part, Action) else f"{part!r:.30}" for part in parts[:5]
+    )
 
 
 def line_in(file: str, error: BaseException) -> int | None:

@@ -12,6 +12,15 @@ from site_builder.options import Point
 
 MAX_BYTES = 16 << 20
 
+# Such as `Goal: (7, 11)`, which says where the goal is and not that the walk went there.
+_STATEMENT = re.compile(
+    r"\W*(?:the |maze )?(?:start|entrance|goal|exit|end|finish|target|size|dimensions)"
+    r"(?: (?:at|is|cell|point|position))*\W+\d+\W+\d+\W*",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"^(?:.*:|\s*\d+[.)]\s+(?=\D)|[a-z ]+(?=\([^()]*\)\W*$))", re.IGNORECASE)
+_NAMED = re.compile(r"\b(row|r|y|column|col|c|x) *= *(-?\d{1,9})", re.IGNORECASE)
+
 
 class Walk(NamedTuple):
     positions: list[Point]  # After the start.
@@ -20,9 +29,11 @@ class Walk(NamedTuple):
 
 def read_walk(text: str, maze: Maze) -> Walk:
     plain = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)  # Programs clear the screen between boards.
-    lines = [(number, line) for number, line in enumerate(plain.split("\n"), 1) if line.strip()]
+    every = enumerate(plain.replace("\0", " ").split("\n"), 1)  # An unfilled array prints NULs.
+    lines = [(number, line) for number, line in every if line.strip()]
     if (followed := walk_in_boards(lines, maze)) is not None:
         return Walk(followed, backtracks=True)
+    lines = [(number, line) for number, line in lines if not _STATEMENT.fullmatch(line)]
     table = _columns_under_header(lines)
     if positions := (table and _items(lines, table)) or _items(lines, _positions_in):
         return Walk(positions[1:] if positions[0] == maze.start else positions)
@@ -39,7 +50,7 @@ def read_walk(text: str, maze: Maze) -> Walk:
 
 def _items(lines: list[Line], read: Callable[[str], list[Point]]) -> list[Point]:
     """What the lines hold. Other text may come before and after them, but not between."""
-    found = [read(line.rpartition(":")[2]) for _, line in lines]
+    found = [read(_LABEL.sub("", line)) for _, line in lines]
     used = [index for index, items in enumerate(found) if items]
     for index in range(max(used[0] - 1, 0), min(used[-1] + 2, len(lines))) if used else ():
         number, line = lines[index]
@@ -55,6 +66,9 @@ _MISTYPED = re.compile(
 
 
 def _positions_in(line: str) -> list[Point]:
+    if len(named := _NAMED.findall(line)) == 2:
+        by_axis = {name[0].lower() in "ry": int(number) for name, number in named}
+        return [(by_axis[True], by_axis[False])] if len(by_axis) == 2 else []
     if not re.fullmatch(r"""[\d\s,;()\[\]"'>→-]+""", line):
         return []
     numbers = [int(number) for number in re.findall(r"-?\d{1,9}", line)]
@@ -97,7 +111,7 @@ _MOVES = {
 
 
 def _moves_in(line: str) -> list[Point]:
-    words = _fields(line.lower())
+    words = _fields(re.sub("-+>|→", " ", line.lower()))
     if not all(word in _MOVES for word in words):
         letters = set(words := list("".join(words)))
         if not (letters <= set("udlr") or letters <= set("nsew")):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from datetime import date
 from typing import TypeVar
 
@@ -49,10 +50,13 @@ class Catalogue:
             (maze for maze in mazes if maze not in self.drafts),
             key=lambda maze: (posixpath.dirname(maze.name).casefold(), maze.rank),
         )
+        self.static = sources.within("templates/static")
+        self.templates = tuple(self._templates())
         self.copies = self._copies([m for m in mazes if m.withheld or m in self.drafts])
 
     def _read_solvers(self, origin: Origin) -> list[SolverFacts]:
         reader, facts = self.run_reader, list(map(_solver_facts, SOLVERS.values()))
+        before = len(self.problems)
         for name in self.config.solver_files:
             try:
                 source = self.sources.named(name)
@@ -65,6 +69,7 @@ class Catalogue:
             except InputError as error:
                 here = Origin(origin.file, {"": origin.lines.get("solver_files", 1)})
                 self.problems += here.problems(error)
+        reader.knows_all = len(self.problems) == before
         return facts
 
     def _read_markdown(self) -> tuple[list[Page], list[MazePage]]:
@@ -143,6 +148,16 @@ class Catalogue:
                 cause = "this would be copied as it is, and its settings ignored"
                 self.problems.append(Problem(cause, "take .txt off its name", source.name))
         return [source for source in others if source.digest not in solutions]
+
+    def _templates(self) -> Iterator[Source]:
+        for source in self.sources.within("templates"):
+            if source in self.static or _NOTES.fullmatch(source.name):
+                continue
+            if source.name.endswith((".html", ".xml", ".jinja")):
+                yield source
+            elif not source.name.endswith(".d.ts"):  # A copy of the whole theme has one.
+                remedy = "move it to templates/static/, which is copied to assets/"
+                self.problems.append(Problem("this is not a template", remedy, source.name))
 
     def _distinct(self, pages: list[P]) -> list[P]:
         first: dict[str, P] = {}

@@ -31,7 +31,7 @@ class Page:
 
     @cached_property
     def card(self) -> Card:
-        keys, words = self.document.page, self.document.body.words
+        keys, words = self.document.page, self.document.body.opening
         plain = re.sub(r"[-_]+", " ", posixpath.basename(self.name))
         if len(words) > _MAX_DESCRIPTION:
             words = words[:_MAX_DESCRIPTION].rsplit(" ", 1)[0].rstrip(",;:.") + "…"

@@ -26,8 +26,10 @@ class MazeFacts(Struct):
     is_lattice: bool
     has_terrain: bool
     loops: int  # Independent loops in the floor that the start can reach.
+    identity: str  # The same for the same puzzle in another file.
     reading: str
     source: str  # Empty if it is not text, or too long to show.
+    download: str  # The maze as a clean text grid; empty if it has terrain or is too large.
     picture: Picture  # With no solution on it.
     script: str  # Player data with no steps, for trying the maze; empty if it is too large.
     worksheet: Picture | None  # None if it is too large to print.
@@ -38,6 +40,7 @@ class AnswerFacts(Struct):
 
     is_solvable: bool
     headline: str
+    cost: float | None  # Of the best route.
     key: Picture | None
 
 

@@ -22,8 +22,9 @@ from site_builder.writeups.settings import key_names, unknown_keys
 MAX_SIDE_BY_SIDE = 6
 
 
-def build_figures(catalogue: Catalogue, pages: list[Page]) -> dict[str, list[Figure]]:
-    """Each page's figures, by its address."""
+def build_figures(catalogue: Catalogue, hidden: dict[str, str]) -> dict[str, list[Figure]]:
+    """Each page's figures, by its address. `hidden` has the identities of hidden mazes."""
+    pages = [*catalogue.pages, *catalogue.mazes]
     mazes = {addresses.folded(maze.address): maze for maze in catalogue.mazes}
     planned = []
     for page in pages:
@@ -31,14 +32,16 @@ def build_figures(catalogue: Catalogue, pages: list[Page]) -> dict[str, list[Fig
             origin = Origin(page.origin.file, request.lines, request.lines.get("maze", 0))
             try:
                 if plan := _plan(catalogue, mazes, page, request, origin):
-                    planned.append((page, request, *plan))
+                    job, withheld = plan
+                    job = replace(job, inputs=(*job.inputs, hidden))
+                    planned.append((page, request, job, withheld))
             except InputError as error:
                 catalogue.problems += origin.problems(error)
     built: dict[str, list[Figure]] = {page.address: [] for page in pages}
     results = catalogue.runner.run("drawing figures", [job for _, _, job, _ in planned])
     for (page, request, _, withheld), figure in zip(planned, results, strict=True):
         if figure:
-            figure.caption, figure.withheld = request.keys.caption, withheld
+            figure.caption, figure.withheld = request.keys.caption, withheld or figure.withheld
             built[page.address].append(figure)
     return built
 
@@ -69,7 +72,7 @@ def _plan(
     }
     existing = {run.id: run for run in named.runs} if named else {}
     runs = catalogue.run_reader.solver_runs(keys.solver, origin, "solver", shared, existing)
-    if len(catalogue.problems) > before:
+    if len(catalogue.problems) > before or not catalogue.run_reader.knows_all:
         return None
     show = keys.show
     if "show" not in origin.lines and (style.step is not None or not runs):

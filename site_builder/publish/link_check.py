@@ -77,6 +77,8 @@ def _remedy(catalogue: Catalogue, address: str, file: str) -> str:
         return "that page is a draft: publish it, or remove the link"
     if address.startswith("../") and not address.startswith("../mazes/"):
         return "only files inside content/ are published: move it there"
+    if "/www." in f"/{address}":
+        return "start the address with https://"
     written = [source.name.partition("/")[2] for source in catalogue.sources.within("content")]
     kind, name = posixpath.splitext(address)[1].lower(), posixpath.basename(address)
     choices = [c for c in [*written, *catalogue.runner.files] if c.lower().endswith(kind)]

@@ -49,18 +49,23 @@ class Linker:
     def linked(self, page: Page) -> str:
         """A page's HTML with its URLs filled in."""
         body = page.document.body
+        self.warnings += map(page.origin.locate, body.warnings)
 
         def picture(match: re.Match[str]) -> str:
             link = body.links[int(match[1])]
             if addresses.split(link.target, "")[0] is not None:
                 return match[0]
-            cause = f"the picture {link.target} is on the network, so it is shown as a link"
+            cause = f"{link.target} is on the network, so it is shown as a link"
             self.warnings.append(Problem(cause, "save it in content/", page.origin.file, link.line))
             alt = re.search(r' alt="([^"]+)"', match[0])
             text = unescape(alt[1]) if alt else link.target
             return f'<a href="{escape(link.target)}">{escape(text)}</a>'
 
-        html = re.sub(rf'<img\b[^>]*? src="{body.marker}-link-(\d+)"[^>]*>', picture, body.html)
+        html = re.sub(
+            rf'<(?:img|video|source)\b[^>]*? src="{body.marker}-link-(\d+)"[^>]*>',
+            picture,
+            body.html,
+        )
         token = rf"{body.marker}-link-(\d+)"
         return re.sub(token, lambda m: escape(self._url(page, body.links[int(m[1])])), html)
 

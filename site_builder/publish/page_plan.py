@@ -42,8 +42,7 @@ class PagePlanner:
     ) -> None:
         self.catalogue, self.mazes, self.figures, self.linker = catalogue, mazes, figures, linker
         self.lessons = [page for page in catalogue.pages if page.address != addresses.GALLERY]
-        self.static = catalogue.sources.within(f"templates/{pages.STATIC.strip('/')}")
-        own = tuple(s for s in catalogue.sources.within("templates") if s not in self.static)
+        self.static, own = catalogue.static, catalogue.templates
         config = catalogue.config
         site = Site(
             config.title, config.description, config.language, config.base_url, bool(self.lessons)
@@ -106,7 +105,11 @@ class PagePlanner:
     def _solvers(self) -> Iterator[Job[Any]]:
         solvers = self.catalogue.solvers
         rows = [(_titled(m.page), list(map(_result, m.runs))) for m in self.mazes if m.runs]
-        yield self._page("solvers.html", addresses.SOLVER_TABLE, solvers=solvers, rows=rows)
+        best = {m.page.address: m.answer.cost for m in self.mazes if m.answer}
+        used = {run.solver for _, row in rows for run in row}
+        columns = [solver for solver in solvers if solver.name in used]
+        context = {"solvers": solvers, "columns": columns, "rows": rows, "best": best}
+        yield self._page("solvers.html", addresses.SOLVER_TABLE, _THEME, **context)
         for solver in solvers:
             runs = [(maze, run) for maze, row in rows for run in row if run.solver == solver.name]
             address = addresses.solver_page(solver.name)

@@ -104,6 +104,9 @@ def _template_problem(error: Exception, own: dict[str, str]) -> Exception:
         (place for place in reversed(places) if place[0] in files), ("templates", None)
     )
     cause = f"{type(error).__name__} in a template: {getattr(error, 'message', None) or error}"
+    if isinstance(error, RecursionError):
+        remedy = 'to extend the original, write {% extends "theme/NAME" %}'
+        return refuse("this template extends or includes itself", remedy, file, line)
     return refuse(cause, "correct it; docs/theme.md lists what each template is given", file, line)
 
 

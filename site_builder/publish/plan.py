@@ -35,9 +35,10 @@ def make_site(sources: Sources, runner: Runner, today: date, drafts: bool) -> Ma
     catalogue = Catalogue(sources, runner, today, drafts)
     readable = [maze for maze in catalogue.mazes if maze.spec]
     jobs = [Job(of_mazes.survey, (maze.slug, maze.spec), maze.origin, 15) for maze in readable]
-    surveyed = zip(readable, runner.run("reading mazes", jobs), strict=True)
-    figures = build_figures(catalogue, [*catalogue.pages, *catalogue.mazes])
-    mazes = _solve(runner, [(maze, facts) for maze, facts in surveyed if facts])
+    results = zip(readable, runner.run("reading mazes", jobs), strict=True)
+    surveyed = [(maze, facts) for maze, facts in results if facts]
+    figures = build_figures(catalogue, _hidden_puzzles(runner, surveyed))
+    mazes = _solve(runner, surveyed)
 
     linker = Linker(catalogue)
     planner = PagePlanner(catalogue, mazes, figures, linker)
@@ -48,6 +49,18 @@ def make_site(sources: Sources, runner: Runner, today: date, drafts: bool) -> Ma
     runs = sum(len(maze.runs) for maze in mazes)
     counts = [(len(mazes), "maze"), (runs, "run"), (len(planner.lessons), "page")]
     return Made(", ".join(plural(*count) for count in counts), linker.warnings)
+
+
+def _hidden_puzzles(runner: Runner, mazes: list[tuple[MazePage, MazeFacts]]) -> dict[str, str]:
+    """Why each is withheld, by identity. A second copy must not give its solutions away."""
+    hidden = {facts.identity: maze for maze, facts in mazes if maze.withheld}
+    for maze, facts in mazes:
+        if facts.identity in hidden and not maze.withheld:
+            twin = hidden[facts.identity].origin.file
+            cause = f"this is the same maze as {twin}, whose solutions are hidden"
+            remedy = "hide this one's solutions too, or remove it"
+            runner.problems.append(Problem(cause, remedy, maze.origin.file))
+    return {identity: maze.withheld for identity, maze in hidden.items()}
 
 
 def _solve(runner: Runner, mazes: list[tuple[MazePage, MazeFacts]]) -> list[Solved]:

@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -42,6 +43,7 @@ def serve(
     """Run until interrupted. With `hidden`, build in a temporary folder, holding nothing back."""
     if not site.is_dir():
         raise refuse("there is no such folder", "name a site's folder", str(site))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a preview is cleared away.
     with TemporaryDirectory() as scratch:
         preview = Path(scratch) if hidden else None
         state = _State(preview / "output" if preview else out or site / "output")

@@ -71,6 +71,7 @@ class RunReader:
         self.sources, self.problems = sources, problems
         self.solvers = dict(SOLVERS)
         self.files: dict[str, Source] = {}  # For each of the site's own solvers.
+        self.knows_all = True  # If a solver's file is broken, an unknown name may be in it.
 
     def solver_runs(
         self,
@@ -89,7 +90,8 @@ class RunReader:
                     None if is_all else self._solver_run({**shared, **entry}, existing, runs)
                 )
             except InputError as error:
-                self.problems += here.problems(error)
+                if self.knows_all or error.problems[0].option != "solver":
+                    self.problems += here.problems(error)
         taken = {addresses.folded(run.id) for run in runs if run}
         rest = [self._solver_run({"solver": n}, {}, []) for n in self.solvers if n not in taken]
         at = runs.index(None) if None in runs else None

@@ -14,7 +14,7 @@ from site_builder.readers.drawing import Drawing
 from site_builder.readers.grids import read_grid
 from site_builder.readers.limits import MAX_BYTES, MAX_LINE_LENGTH, MAX_LINES, check_count
 from site_builder.readers.settle import settle
-from site_builder.readers.surroundings import find_rows
+from site_builder.readers.surroundings import Line, find_rows
 
 __all__ = ["MAX_BYTES", "read_array", "read_bytes"]
 
@@ -88,4 +88,12 @@ def _read_drawn(text: str, options: MazeOptions) -> Drawing:
 
         if drawing := read_thin_walls(rows):
             return drawing
-    return read_grid(rows, lines, keep_margin=" " in (options.wall or ""))
+    return read_grid(rows, lines, keep_margin=_space_is_wall(rows, options))
+
+
+def _space_is_wall(rows: list[Line], options: MazeOptions) -> bool:
+    """Then a margin is part of the maze, and counts in its positions."""
+    if options.wall is not None:
+        return " " in options.wall
+    has_marks = all(any(mark in row.ink.lower() for row in rows) for mark in "$z")
+    return has_marks and not any(row.ink.strip("# .zZ$") for row in rows)

@@ -58,9 +58,7 @@ LOOKS = {
     Mark.NONE: Look("", None, ""),
     Mark.TRAIL: Look("trail", "explored", "thread", (_disc("thread", 0.19),)),
     Mark.DEAD_END: Look("dead end", "dead", "mixed", _cross("muted", 0.2, 1 / 8)),
-    Mark.FRONTIER: Look(
-        "frontier", "frontier", "frontier-ink", (Shape("frontier-ink", _ring(4, 0.28)),)
-    ),
+    Mark.FRONTIER: Look("frontier", "frontier", "amber", (Shape("frontier-ink", _ring(4, 0.28)),)),
     Mark.EXPLORED: Look("explored", "explored", "explored", (_disc("thread", 0.08),)),
     Mark.FAR_FRONTIER: Look(
         "goal's front", "far-frontier", "far-ink", (Shape("far-ink", _ring(3, 0.28)),)

@@ -18,6 +18,7 @@ _COLOURS = {
     "route": ("#d55e00", "#ff8a3d"),
     "frontier": ("#ffdf8e", "#6b5412"),
     "frontier-ink": ("#a86400", "#ffd166"),
+    "amber": ("#f2b800", "#ffd166"),
     "muted": ("#6a7180", "#a2a9b6"),
     "text": ("#161b26", "#eef1f6"),
     "start": ("#008762", "#1fbf8f"),

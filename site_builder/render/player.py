@@ -165,7 +165,8 @@ def _run_data(board: Board, groups: int | None, field_cells: int) -> dict[str, A
         "from": _packed(trace.position[last]) if grouped else None,
         "heading": _packed(trace.heading[steps]) if mover(trace) == "walker" else None,
         "counters": {
-            name: _packed(_hundredths(values[steps])) for name, values in _counters(trace)
+            name: {"since": since, "values": _packed(_hundredths(values[steps]))}
+            for name, since, values in _counters(trace)
         },
         "field": _field_data(board, field_cells) if trace.snapshots else None,
     }
@@ -186,16 +187,16 @@ def _grouped(events: Events, steps: Cells) -> Events:
     return Events(np.concatenate(slots), np.concatenate(marks), done)
 
 
-def _counters(trace: Trace) -> Iterator[tuple[str, NDArray[Any]]]:
-    """Each named value after 0, 1, 2 ... steps."""
+def _counters(trace: Trace) -> Iterator[tuple[str, int, NDArray[Any]]]:
+    """Each name, the step that first sets it, and its value after 0, 1, 2 ... steps."""
     is_new = np.zeros(len(trace) + 1, bool)
     is_new[np.unique(trace.position, return_index=True)[1]] = True
     visited = is_new.cumsum()
     visited[-1] = trace.visited
-    yield "cells visited", visited
+    yield "cells visited", 0, visited
     for name in dict.fromkeys(action.counter for action in trace.actions if action.counter):
         is_set = np.array([action.counter == name for action in trace.actions])[trace.action]
-        yield name, np.insert(trace.value, 0, 0)[latest(is_set)]
+        yield name, int(is_set.argmax()) + 1, np.insert(trace.value, 0, 0)[latest(is_set)]
 
 
 def _field_data(board: Board, most_cells: int) -> dict[str, Any]:

@@ -36,9 +36,18 @@ SOLVERS = {
     for family in (backtracking, fields, searches, shortcuts, walkers, fillers)
     for solver in family.SOLVERS
 }
+_ALSO_KNOWN_AS = {  # Only ever suggested: each solver has one name.
+    "dfs": "recursive",
+    "depth-first": "recursive",
+    "backtracking": "recursive",
+    "breadth-first": "bfs",
+    "a*": "astar",
+    "wall-follower": "right-hand",
+}
 
 
 def find_solver(name: str, known: Mapping[str, Solver] = SOLVERS) -> Solver:
     if solver := known.get(name.strip().lower()):
         return solver
-    raise refuse(f"there is no solver `{name}`", did_you_mean(name.lower(), known), option="solver")
+    remedy = did_you_mean(_ALSO_KNOWN_AS.get(name.lower(), name.lower()), known)
+    raise refuse(f"there is no solver `{name}`", remedy, option="solver")

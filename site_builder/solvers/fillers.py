@@ -11,7 +11,7 @@ from site_builder.solvers.searches import breadth_first
 from site_builder.trace import Action, Cell, Mark, Outcome, Scale, Solver, Steps
 
 FILL = Action("{cell} is a dead end: fill it in", 3, "cursor", mark=Mark.FILLED)
-LEFT_OVER = Action("no dead ends remain: {value} cells are left", 5, remark=True)
+LEFT_OVER = Action("no dead ends remain; cells left: {value}", 5, remark=True)
 
 
 def dead_end_fill(grid: Grid) -> Steps:

@@ -28,6 +28,8 @@ class Body(Struct):
     links: list[Link] = []
     headings: list[Heading] = []
     words: str = ""
+    opening: str = ""  # The words of its first paragraph.
+    warnings: list[Problem] = []
 
 
 class FigureRequest(Struct):

@@ -1,13 +1,13 @@
 """Markdown as people write it on GitHub, to sanitised HTML."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from html import unescape
 from typing import Any
 from unicodedata import normalize
-from urllib.parse import unquote
 
 import nh3
 from markdown import Markdown
@@ -16,16 +16,18 @@ from pymdownx.slugs import slugify
 
 from site_builder.errors import Problem
 from site_builder.writeups.document import Body, Heading, Link
+from site_builder.writeups.lines import LineFinder
 from site_builder.writeups.maths import Maths
 
 EXTENSIONS: dict[str, dict[str, Any]] = {
     "tables": {"use_align_attribute": True},
     "footnotes": {},
-    "toc": {"slugify": slugify(case="lower"), "marker": ""},
+    "toc": {"marker": ""},
     "md_in_html": {},
     "sane_lists": {},
-    "site_builder.writeups.lists:GitHubLists": {},
+    "site_builder.writeups.github:GitHub": {},
     "pymdownx.saneheaders": {},
+    "pymdownx.quotes": {"callouts": True},
     "pymdownx.highlight": {},
     "pymdownx.superfences": {"preserve_tabs": True},
     "pymdownx.magiclink": {},
@@ -39,10 +41,13 @@ _ATTRIBUTES = {
     "span": {"data-maths"},
     "div": {"data-block"},
     "details": {"open"},
+    "video": {"src", "width", "height", "loop", "muted"},
+    "source": {"src", "type"},
     "input": {"checked"},
 }
 _FORCED = {
     "input": {"type": "checkbox", "disabled": "", "aria-label": "done"},
+    "video": {"controls": "", "preload": "metadata"},
     "pre": {"tabindex": "0"},  # So that a keyboard can scroll it.
 }
 
@@ -53,13 +58,20 @@ class _Converter:
     def __init__(self) -> None:
         self.maths = Maths()
         self.blocks: list[str] = []
+        self.ids: Counter[str] = Counter()
         fences = [
             {"name": name, "class": name, "format": format_}
             for name, format_ in [("maze", self._maze_fence), ("math", self._maths_fence)]
         ]
         configs = {name: dict(config) for name, config in EXTENSIONS.items()}
         configs["pymdownx.superfences"]["custom_fences"] = fences
+        configs["toc"]["slugify"] = self._heading_id
         self.markdown = Markdown(extensions=[*configs, self.maths], extension_configs=configs)
+
+    def _heading_id(self, text: str, separator: str) -> str:
+        """As on GitHub, where a repeated heading ends in -1, -2 and so on."""
+        self.ids[name := slugify(case="lower")(text, separator)] += 1
+        return f"{name}-{self.ids[name] - 1}" if self.ids[name] > 1 else str(name)
 
     def _maze_fence(self, source: str, *_: object, **__: object) -> str:
         self.blocks.append(source)
@@ -69,7 +81,7 @@ class _Converter:
         return f'<p><span data-maths="{self.maths.add(source, True)}"></span></p>'
 
     def convert(self, text: str) -> str:
-        self.blocks, self.maths.found = [], []
+        self.blocks, self.maths.found, self.ids = [], [], Counter()
         return self.markdown.reset().convert(text)
 
 
@@ -81,25 +93,34 @@ def render(text: str, problems: list[Problem]) -> tuple[Body, list[tuple[str, in
     converter = _converter()
     marker = sha256(text.encode()).hexdigest()[:16]  # No text can hold its own hash.
     links: list[Link] = []
-    finder = _LineFinder(text)
+    finder = LineFinder(text)
 
     def note_link(tag: str, attribute: str, value: str) -> str | None:
         if attribute not in ("href", "src"):
             return value
-        links.append(Link(value, finder.link(value), tag == "img"))
+        links.append(Link(value, finder.link(value), tag != "a"))
         return f"{marker}-link-{len(links) - 1}"
 
-    html = nh3.clean(
+    raw = re.sub(
+        r'<img\b[^>]*?( src="[^"]*\.(?:mp4|webm)")[^>]*>',
+        r"<video\1></video>",
         converter.convert(text),
-        tags=nh3.ALLOWED_TAGS - {"area", "map"} | {"input"},
+    )
+    remedy = "link to it instead, or put it in a template"
+    warnings = [
+        Problem(f"<{tag}> is not allowed in a page, and was left out", remedy, "", finder.tag(tag))
+        for tag in re.findall(r"<(script|style|iframe|object|embed|svg|form)\b", raw)
+    ]
+    html = nh3.clean(
+        raw,
+        tags=nh3.ALLOWED_TAGS - {"area", "map"} | {"input", "video", "source"},
         attributes=_ATTRIBUTES,
         attribute_filter=note_link,
         set_tag_attribute_values=_FORCED,
         link_rel=None,
     )
     html = _with_mathml(html, converter.maths.found, finder, problems)
-    # NFKC turns the italic letters of maths into plain ones.
-    words = " ".join(normalize("NFKC", unescape(re.sub("<[^>]*>", "", html))).split())
+    words, opening = _plain(html), _plain("".join(re.findall("(?s)<p>.*?</p>", html)[:1]))
     html = re.sub(r"(?s)<table\b.*?</table>", r'<div class="scroll" tabindex="0">\g<0></div>', html)
 
     blocks: list[tuple[str, int]] = []
@@ -113,13 +134,23 @@ def render(text: str, problems: list[Problem]) -> tuple[Body, list[tuple[str, in
 
     html = re.sub(r'<div data-block="(\d{1,9})"></div>', number_block, html)
     headings = list(_headings(converter.markdown.toc_tokens))
-    return Body(html, marker, links, headings, words), blocks
+    return Body(html, marker, links, headings, words, opening, warnings), blocks
+
+
+def _plain(html: str) -> str:
+    # NFKC turns the italic letters of maths into plain ones.
+    return " ".join(normalize("NFKC", unescape(re.sub("<[^>]*>", "", html))).split())
 
 
 def _with_mathml(
-    html: str, found: list[tuple[str, bool]], finder: "_LineFinder", problems: list[Problem]
+    html: str, found: list[tuple[str, bool]], finder: LineFinder, problems: list[Problem]
 ) -> str:
-    converter = LatexToMathML(fancy_error=False, global_group=True, allow_unreliable_rendering=True)
+    converter = LatexToMathML(
+        macros={"mbox": r"\text{#1}"},
+        fancy_error=False,
+        global_group=True,
+        allow_unreliable_rendering=True,
+    )
 
     def convert(match: re.Match[str]) -> str:
         if int(match[1]) >= len(found):
@@ -144,39 +175,3 @@ def _headings(tokens: list[Any]) -> Iterator[Heading]:
     for token in tokens:
         yield Heading(token["level"], token["id"], unescape(token["name"]))
         yield from _headings(token["children"])
-
-
-class _LineFinder:
-    """Markdown keeps no line numbers, so things are looked for again in its source."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.after: dict[str, int] = {}  # So that a repeat is found where it is repeated.
-
-    def _line(self, *patterns: str) -> int:
-        for pattern in map(re.compile, patterns):
-            match = pattern.search(self.text, self.after.get(pattern.pattern, 0))
-            if match := match or pattern.search(self.text):
-                self.after[pattern.pattern] = match.end()
-                return self.text.count("\n", 0, match.start()) + 1
-        return 1
-
-    def link(self, target: str) -> int:
-        if (
-            re.match("https?:|mailto:|#fn", target)
-            and "![" not in self.text
-            and "<" not in self.text
-        ):
-            return 1  # Nothing is ever reported about these.
-        exact = re.escape(target)
-        return self._line(
-            rf"""(?:\]\(|\]:|=)[ <"']*{exact}(?![^\s)>"'])""", re.escape(unquote(target))
-        )
-
-    def maths(self, tex: str) -> int:
-        loose = r"[\s>]*".join(map(re.escape, tex.split()))
-        return self._line(rf"\$[\s>]*{loose}", loose)
-
-    def block(self, source: str) -> int:
-        loose = r"[\s>]*".join(map(re.escape, source.split()[:40]))
-        return self._line(rf"[`~]{{3}} *maze\b.*[\s>]*{loose}")

@@ -24,13 +24,23 @@ def split_front_matter(text: str, known: Iterable[str]) -> tuple[str, str]:
         body = "\n" * match[0].count("\n") + body
     else:
         head, body = "", text
-    # Settings that were taken for prose could publish answers, so near misses are refused.
-    prose = re.sub(r"(?ms)^[ >]*(`{3,}|~{3,}).*?^[ >]*\1", lambda m: "\n" * m[0].count("\n"), body)
-    key = "(?:{})".format("|".join(known))
+    _refuse_stray_settings(head, body, "(?:{})".format("|".join(known)))
+    return head, body
+
+
+def _refuse_stray_settings(head: str, body: str, key: str) -> None:
+    """Settings that were taken for prose could publish answers, so near misses are refused."""
+    hiding = r"(?:solutions[ \t]*[:=]\W*(?:hidden|\d{4}-\d\d-\d\d)|draft[ \t]*[:=] *true)\W*?$"
+    if swallowed := re.search(rf"(?im)^\w+: *[|>].*\n(?: .*\n)*? +{hiding}", head):
+        cause = "this setting is indented, so it is part of the text above it"
+        raise refuse(cause, "remove the indent", line=head.count("\n", 0, swallowed.end()) + 1)
+    # A fence holds an example, unless it opens the file and says that it is YAML.
+    fence = r"(?ms)^(?!\A`+ya?ml)[ >]*(`{3,}|~{3,}).*?^[ >]*\1"
+    prose = re.sub(fence, lambda match: "\n" * match[0].count("\n"), body)
     misplaced = (
         rf"\A\s*(?:[-+–—]+[ \t]*\n\s*)?(?-i:{key})[ \t]*[:=]"
         rf"|^[-+]{{3}}[ \t]*\n(?-i:{key})[ \t]*[:=]"
-        r"|^ {0,3}(?:solutions[ \t]*[:=]\W*(?:hidden|\d{4}-\d\d-\d\d)|draft[ \t]*[:=] *true)\W*?$"
+        rf"|^ {{0,3}}{hiding}"
     )
     if stray := re.search(misplaced, prose, re.MULTILINE | re.IGNORECASE):
         raise refuse(
@@ -38,7 +48,6 @@ def split_front_matter(text: str, known: Iterable[str]) -> tuple[str, str]:
             "start the file with ---, then `key: value` lines, then ---",
             line=prose.count("\n", 0, stray.end()) + 1,
         )
-    return head, body
 
 
 def read_yaml(text: str) -> tuple[dict[str, Any], Lines]:

@@ -47,6 +47,7 @@ def test_an_own_solver_gets_every_view(site, monkeypatch):
             "code/mine.py:4: solver `mine` walked through the wall at 2,2 at step 2",
         ),
         ("yield WALK, max(grid.goals)", "jumped from 1,2 to 3,5 at step 2"),
+        ("yield WALK, (1, 2)", "grid.cell((row, col))"),
         ("yield 'left'", "yielded 'left' at step 2"),
         ("return [grid.start, *grid.goals]", "returned a route that jumps"),
         ("return None", "though there is one"),
@@ -59,7 +60,8 @@ def test_an_own_solver_gets_every_view(site, monkeypatch):
 def test_a_faulty_solver_is_reported(site, monkeypatch, body, message):
     monkeypatch.setattr(own_solvers, "SECONDS", 2)
     with_solver(site, f"{HEAD}    {body}{TAIL}")
-    assert message in site.problems()[0]
+    (problem,) = site.problems()
+    assert message in problem
     assert not site.out.exists()
 
 

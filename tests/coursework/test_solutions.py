@@ -1,10 +1,11 @@
 import subprocess
 
+import numpy as np
 import pytest
 from hypothesis import given
 from support import ROOT, SMALL, cli, drawn, mazes, need, shortest
 
-from site_builder import InputError, check, load, solve
+from site_builder import InputError, check, generate, load, solve
 
 MAZE = drawn(SMALL)
 PATH = [(1, 1), (1, 2), (1, 3), (2, 3), (2, 4), (2, 5), (3, 5)]
@@ -18,6 +19,11 @@ PATH = [(1, 1), (1, 2), (1, 3), (2, 3), (2, 4), (2, 5), (3, 5)]
         "Ada's answer\nEESEES\nDone!",
         "Moves: [RIGHT, RIGHT, DOWN, RIGHT, RIGHT, DOWN]\nLength: 6",
         str(PATH),
+        "Maze size: 5, 7\nStart: (1,1)\nGoal: (3,5)\nPath: RRDRRD\nExit at (3, 5)",
+        "right -> right -> down -> right -> right -> down",
+        "1. right\n2. right\n3. down\n4. right\n5. right\n6. down",
+        "\n".join(f"Moving to ({r}, {c})" for r, c in PATH),
+        "\n".join(f"java.awt.Point[x={c},y={r}]" for r, c in PATH),
         "step,x,y,note\n" + "\n".join(f"{n},{c},{r},ok" for n, (r, c) in enumerate(PATH)),
         " -> ".join(f"{r},{c}" for r, c in PATH),
         "row,col\n" + "\n".join(f"{r};{c}" for r, c in PATH[1:]),
@@ -75,6 +81,34 @@ def test_boards_that_never_mark_the_exit_or_go_through_a_wall():
     assert check(maze, b"A . #\n# . .\n\n- . #\nA . .\n").verdict == "through a wall at step 1"
     with pytest.raises(InputError, match="cut short"):
         check(maze, b"A.#\n#..\n\n-A#\n")
+
+
+@pytest.mark.parametrize("marks_first", [True, False])
+@pytest.mark.parametrize("row", ["".join, " ".join, str, lambda cells: "".join(cells) + "\0\0"])
+def test_boards_as_the_recursion_lesson_prints_them(tmp_path, marks_first, row):
+    made = generate("prim", "4x4", 2)
+    board, printed = np.where(made.walls, " ", "#").tolist(), []
+    board[7][7] = "$"
+    drawing = "\n".join(map("".join, board))
+    (tmp_path / "maze").write_text(drawing.replace("#", "z", 1))
+
+    def explore(r, c):
+        if board[r][c] != "#":
+            return board[r][c] == "$"
+        before = "\n".join(map(row, board))
+        board[r][c] = "z"
+        printed.append("\n".join(map(row, board)) if marks_first else before)
+        if any(
+            explore(r + down, c + across) for down, across in [(0, 1), (0, -1), (1, 0), (-1, 0)]
+        ):
+            return True
+        board[r][c] = "."
+        return False
+
+    explore(1, 1)
+    (tmp_path / "boards").write_text("\n\n".join([*printed, "\n".join(map(row, board))]))
+    said = cli("check", tmp_path / "maze", tmp_path / "boards", "--solver", "recursive").stdout
+    assert said == f"shortest ({shortest(made)} moves)\nthe same as recursive at every step\n"
 
 
 def test_a_java_program(tmp_path):

@@ -81,7 +81,7 @@ def test_links_between_markdown_files(site):
 
 def test_a_picture_on_the_network_becomes_a_link(site):
     site.write("content/a.md", "![a <map>](https://example.org/a.png)")
-    assert "a.md:1: the picture" in site.build().warnings[0]
+    assert "a.md:1: https://example.org/a.png is on the network" in site.build().warnings[0]
     assert '<a href="https://example.org/a.png">a &lt;map&gt;</a>' in site.page("a.html")
 
 
@@ -191,6 +191,8 @@ def test_a_site_overrides_templates_and_styles(site):
     )
     site.write("templates/404.html", "\n{{ sight.title }}")
     assert site.problems()[0].startswith("templates/404.html:2: UndefinedError")
+    site.write("templates/404.html", '{% extends "404.html" %}')
+    assert "theme/NAME" in site.problems()[0]
     site.write("templates/404.html", "\n\n{% if %}")
     assert site.problems()[0].startswith("templates/404.html:3: TemplateSyntaxError")
     site.write("templates/404.html", "\n<img src=\"{{ url('logo.png') }}\">")

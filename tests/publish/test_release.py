@@ -1,8 +1,9 @@
 import shutil
 from datetime import date
+from textwrap import indent
 
 import pytest
-from support import Site, files_in
+from support import SMALL, Site, files_in
 
 from site_builder.publish.pictures import loading
 
@@ -34,7 +35,15 @@ def test_nothing_is_solved_for_a_hidden_maze(site, monkeypatch):
     site.build()
     files = files_in(site.out)
     own = {name.removeprefix("mazes/") for name in files if name.startswith("mazes/")}
-    names = ["index.html", "maze.png", "maze.js", "thumb.png", "worksheet.html", "worksheet.svg"]
+    names = [
+        "index.html",
+        "maze.png",
+        "maze.js",
+        "maze.txt",
+        "thumb.png",
+        "worksheet.html",
+        "worksheet.svg",
+    ]
     assert own == {f"small/{name}" for name in names}
     assert not any(
         b"RRDRRD" in content or b"solved in" in content
@@ -43,6 +52,16 @@ def test_nothing_is_solved_for_a_hidden_maze(site, monkeypatch):
     )
     assert "Try it." in site.page("mazes/small/index.html")
     assert 'src="mazes/small/maze.png"' in site.page("lesson.html")
+
+
+def test_a_copy_of_a_hidden_maze_gives_nothing_away(site, monkeypatch):
+    write_up(site, "hidden")
+    site.write("content/copy.md", f"```maze\nsolver: bfs\nmaze: |\n{indent(SMALL, '  ')}```\n")
+    monkeypatch.setattr(loading.api, "solve", pytest.fail)
+    site.build()
+    assert "Solutions are hidden" in site.page("copy.html")
+    site.write("mazes/twin.txt", SMALL.replace(".", " "))
+    assert site.problems()[0].startswith("mazes/twin.txt: this is the same maze as")
 
 
 def test_hiding_removes_what_was_built_even_without_the_cache(site, tmp_path):
@@ -88,6 +107,7 @@ def test_a_draft_is_nowhere(site):
         ("content/mazes/small.md", "solutions:"),
         ("content/mazes/small.md", "solutins: hidden"),
         ("content/mazes/small.md", "solutions: [hidden"),
+        ("content/mazes/small.md", "description: >\n  Try it.\n  solutions: hidden"),
         ("content/mazes/smal.md", "solutions: hidden"),
         ("content/mazes/small.md.txt", "solutions: hidden"),
         ("content/small.md", "solutions: hidden"),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 
 from site_builder import api, readers
@@ -32,6 +33,12 @@ def _load(root: Path, spec: MazeSpec) -> Maze:
     start, goal = spec.options.start or made.start, spec.options.goal or made.goals
     placed = readers.read_array(made.walls, replace(spec.options, start=start, goal=goal, wall="1"))
     return replace(placed, reading=made.reading)
+
+
+def identity(maze: Maze) -> str:
+    """The same for the same puzzle, however it was written down."""
+    ends = repr((maze.walls.shape, maze.start, sorted(maze.goals))).encode()
+    return sha256(ends + maze.walls.tobytes()).hexdigest()[:32]
 
 
 def trace_of(work: Workspace, maze: Maze, spec: RunSpec) -> Trace:

@@ -1,11 +1,11 @@
 """The figure that a `maze` block asks for."""
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from site_builder import summary
 from site_builder.publish.facts import Figure
 from site_builder.publish.jobs import Workspace
-from site_builder.publish.pictures.loading import load_maze, trace_of
+from site_builder.publish.pictures.loading import identity, load_maze, trace_of
 from site_builder.publish.pictures.writing import write_animation, write_step
 from site_builder.publish.specs import MazeSpec, RunSpec
 from site_builder.render.film import Film
@@ -16,9 +16,21 @@ from site_builder.writeups.schema import StyleKeys
 
 
 def figure(
-    work: Workspace, base: str, spec: MazeSpec, runs: list[RunSpec], show: str, keys: StyleKeys
+    work: Workspace,
+    base: str,
+    spec: MazeSpec,
+    runs: list[RunSpec],
+    show: str,
+    keys: StyleKeys,
+    hidden: dict[str, str],
 ) -> Figure:
+    """`hidden` says, by identity, why each hidden maze's solutions are withheld."""
     maze, style = load_maze(work, spec), Style(**asdict(keys))
+    if runs and (withheld := hidden.get(identity(maze))):
+        bare = figure(
+            work, base, spec, [], "still", StyleKeys(size=keys.size, theme=keys.theme), {}
+        )
+        return replace(bare, withheld=withheld)
     traces = [trace_of(work, maze, run) for run in runs] or [unsolved(maze)]
     film, frames = Film(traces, style), timeline(traces, style)
     animation, strip, scripts = None, [], []

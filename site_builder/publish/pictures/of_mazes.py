@@ -9,9 +9,10 @@ from site_builder.maze import Maze
 from site_builder.publish import addresses
 from site_builder.publish.facts import AnswerFacts, Cover, MazeFacts, Picture
 from site_builder.publish.jobs import Workspace
-from site_builder.publish.pictures.loading import load_maze, trace_of
+from site_builder.publish.pictures.loading import identity, load_maze, trace_of
 from site_builder.publish.pictures.writing import write_animation, write_step, write_svg
 from site_builder.publish.specs import MazeSpec, RunSpec
+from site_builder.readers.writers import to_text
 from site_builder.render import export
 from site_builder.render.film import Film
 from site_builder.render.player import run_script
@@ -34,14 +35,21 @@ def survey(work: Workspace, name: str, spec: MazeSpec) -> MazeFacts:
     script = f"{folder}/maze.js" if max(maze.walls.shape) <= MAX_TRIED else ""
     if script:
         work.write(script, run_script(bare, script))
+    is_plain = maze.costs is None and max(maze.walls.shape) <= MAX_PRINTED
+    clean, download = (to_text(maze), f"{folder}/maze.txt") if is_plain and maze.goals else ("", "")
+    if download:
+        work.write(download, clean)
+    source = maze.source or clean
     return MazeFacts(
         maze.rows,
         maze.cols,
         maze.is_lattice,
         maze.costs is not None,
         _loops(maze),
+        identity(maze),
         maze.reading,
-        maze.source if len(maze.source) <= MAX_SOURCE else "",
+        source if len(source) <= MAX_SOURCE else "",
+        download,
         write_step(work, f"{folder}/maze.png", Film([bare], Style()), 0),
         script,
         _sheet(work, f"{folder}/worksheet.svg", bare),
@@ -69,7 +77,7 @@ def answer(work: Workspace, name: str, spec: MazeSpec) -> AnswerFacts:
 
     trace = record(maze, replace(SOLVERS["bfs"], title="Answer"), best_route(Grid(maze)))
     key = _sheet(work, f"{addresses.maze_folder(name)}/answers.svg", trace)
-    return AnswerFacts(bool(len(trace.route)), summary.headline(trace), key)
+    return AnswerFacts(bool(len(trace.route)), summary.headline(trace), summary.cost(trace), key)
 
 
 def cover(work: Workspace, name: str, spec: MazeSpec, run: RunSpec | None) -> Cover:

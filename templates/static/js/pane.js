@@ -84,9 +84,10 @@ class Pane {
     [...parts.code.children].forEach((line, n) => {
       line.ariaCurrent = n + 1 === replay.action?.line ? "step" : null;
     });
-    const counters = Object.entries(run.counters).map(([name, values]) =>
-      make("div", make("dt", name), make("dd", figures(values[replay.moment] / 100))),
-    );
+    const counters = Object.entries(run.counters).map(([name, { since, values }]) => {
+      const value = replay.step < since ? "–" : figures(values[replay.moment] / 100);
+      return make("div", make("dt", name), make("dd", value));
+    });
     parts.counters.replaceChildren(...counters);
     if (this.memory) this.showMemory(this.memory, replay.moment === before + 1);
     this.probe(this.probed);

@@ -1,22 +1,35 @@
-"""Lists and tables as GitHub reads them.
+"""Markdown as GitHub reads it, where Python-Markdown differs.
 
-Python-Markdown wants four spaces for each level of a list, and a blank line before a list or a
-table. GitHub wants neither, so lines are set out afresh before they are parsed.
+Python-Markdown wants four spaces for each level of a list, a blank line before a list or a table,
+and an attribute on HTML that holds Markdown. So lines are set out afresh before they are parsed.
 """
 
 import re
 from itertools import groupby
 
 from markdown import Extension, Markdown
+from markdown.inlinepatterns import SubstituteTagInlineProcessor
 from markdown.preprocessors import Preprocessor
 
 _ITEM = re.compile(r"(?!(?:[-*] *){3,}$)([-*+]|\d{1,9}[.)]) +(?=\S)")
+# After a blank line, what is in one of these is Markdown again.
+_CONTAINER = re.compile(
+    r"^<(details|div)\b(?![^>]*markdown=)(?=(?:(?!</\1>).)*?\n\n)", re.MULTILINE | re.DOTALL
+)
 _TABLE_RULE = re.compile(r" *(?=.*\|)\|? *:?-+:? *(\| *:?-+:? *)*\|? *")
 
 
-class GitHubLists(Extension):
+class GitHub(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
-        md.preprocessors.register(_Reindent(md), "github-lists", 19)  # After fences and raw HTML.
+        # After fences are set aside, and before raw HTML is.
+        md.preprocessors.register(_Reindent(md), "github-lists", 21.5)
+        md.preprocessors.register(_OpenUp(md), "github-html", 21)
+        md.inlinePatterns.register(SubstituteTagInlineProcessor(r"(?<!\\)\\\n", "br"), "break", 181)
+
+
+class _OpenUp(Preprocessor):
+    def run(self, lines: list[str]) -> list[str]:
+        return _CONTAINER.sub(r'<\1 markdown="1"', "\n".join(lines)).split("\n")
 
 
 class _Reindent(Preprocessor):
