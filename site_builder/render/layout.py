@@ -72,9 +72,8 @@ class Panel:
         view = style.view if trace.solver.scale and trace.solver.scale.is_potential else "heat"
         self.board = board = Board(trace, geometry.reduce, view, has_arrows)
         self.token_size = int(np.clip(geometry.wide, *looks.TOKEN_SIZES))
-        self.mover = mover(trace)
-        if self.mover == "cursor" and geometry.wide < looks.TOKEN_SIZES[0]:
-            self.mover = ""
+        # A search's cursor is left to the player: its jumps would stretch each frame's box.
+        self.has_walker = mover(trace) == "walker"
 
         xs, ys = geometry.edges(board.cols), geometry.edges(board.rows)
         margin = max(8 if bare else 16, (self.token_size - geometry.thin) // 2 + 2)
@@ -129,7 +128,7 @@ class Panel:
     def _add_legend(self, y: int) -> int:
         x = self.left
         size = SWATCH if self.geometry.wide >= looks.MIN_SHAPES else 1
-        for label, entry in legend(self.trace, self.board.has_arrows, self.mover):
+        for label, entry in legend(self.trace, self.board.has_arrows):
             ground, shapes = (
                 (None, TOKENS[entry]) if isinstance(entry, str) else appearance(entry, size)
             )
@@ -155,9 +154,9 @@ class Panel:
 
     def moving_token(self) -> Token | None:
         trace, step = self.trace, self.board.step
-        if not self.mover or (step == len(trace.cell) and len(trace.route)):
+        if not self.has_walker or (step == len(trace.cell) and len(trace.route)):
             return None
-        name = f"walker-{trace.heading.item(step)}" if self.mover == "walker" else "cursor"
+        name = f"walker-{trace.heading.item(step)}"
         return self.token(name, *divmod(trace.position.item(step), trace.maze.cols))
 
 

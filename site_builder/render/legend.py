@@ -1,16 +1,16 @@
 """What a run's legend lists, in pictures and in the player."""
 
 from site_builder.render import looks
-from site_builder.render.board import terrain_bands
+from site_builder.render.board import mover, terrain_bands
 from site_builder.render.looks import LOOKS, State
 from site_builder.render.palette import HEAT_LEVELS
 from site_builder.trace import Mark, Trace
 
 
-def legend(trace: Trace, has_arrows: bool, moving: str) -> list[tuple[str, str | State]]:
+def legend(trace: Trace, has_arrows: bool) -> list[tuple[str, str | State]]:
     """Each label with its token's name or an example cell."""
     entries: list[tuple[str, str | State]] = [("start", "start"), ("goal", "goal")]
-    if moving == "walker":
+    if mover(trace) == "walker":
         entries.append(("walker", "walker-1"))
     used = {mark for a in trace.actions for mark in (a.mark, a.leave, a.passage) if mark}
     if len(trace.route) > 1:

@@ -148,7 +148,7 @@ def _run_data(board: Board, groups: int | None, field_cells: int) -> dict[str, A
         "memory": solver.memory,
         "mover": mover(trace),
         "notation": solver.notation._asdict(),
-        "legend": legend(trace, board.has_arrows, mover(trace)),
+        "legend": legend(trace, board.has_arrows),
         "actions": [
             {"says": a.says, "line": a.line, "push": a.push, "pop": a.pop, "counter": a.counter}
             for a in trace.actions

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from site_builder.errors import InputError, Problem, refuse
 from site_builder.render.palette import RAMPS, THEMES
@@ -95,12 +96,22 @@ def timeline(traces: Sequence[Trace], style: Style) -> list[Frame]:
         steps = list(range(first, last + 1))
     else:
         even = np.linspace(first, last, style.max_frames - len(fields)).round().astype(int)
-        steps = sorted(fields.union(even.tolist()))
+        steps = sorted(fields.union([first, last], _between_moves(traces, even).tolist()))
     spare = PLAYING_TIME - HOLD - len(fields) * FIELD_PACE
     pace = style.pace or min(max(round(spare / len(steps), -1), 20), SLOWEST)
     field_pace = style.pace or max(pace, FIELD_PACE)
     frames = [Frame(step, int(field_pace if step in fields else pace)) for step in steps[:-1]]
     return [*frames, Frame(last, int(max(HOLD, pace)))]
+
+
+def _between_moves(traces: Sequence[Trace], steps: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Each step but the first and last, put off until a search is done with its current cell."""
+    trace = traces[0]
+    ends = np.flatnonzero(trace.each(lambda action: action.moves == "cursor"))
+    if len(traces) > 1 or len(ends) < len(trace) // 8:
+        return steps
+    later = np.append(ends, len(trace))[ends.searchsorted(steps[1:-1])]
+    return np.asarray(np.minimum(later, steps[-1]))
 
 
 def usual_pace(frames: Sequence[Frame]) -> int:
