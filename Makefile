@@ -29,6 +29,7 @@ $(BIN)/pip:
 
 .venv/has-site: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install -q -c constraints.txt -e .
+	$(BIN)/python -m compileall -q site_builder
 	touch $@
 
 .venv/has-%: .venv/has-site

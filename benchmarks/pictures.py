@@ -29,7 +29,9 @@ def ready_frames(trace: Trace) -> Iterator[tuple[Image.Image, int]]:
     film = Film([trace], Style())
     for step, duration in timeline([trace], Style()):
         film.advance(step)
-        yield film.image().copy(), duration
+        image = Image.fromarray(film.pixels.copy())
+        image.putpalette(film.palette.rgb.tobytes())
+        yield image, duration
 
 
 def save_all(frames: list[tuple[Image.Image, int]], file: object) -> None:
@@ -111,7 +113,11 @@ def memory() -> Iterator[Row]:
 
 
 def png_frames() -> Iterator[Row]:
-    for kind, side, solver in [("perfect", 21, "recursive"), ("braided", 201, "bfs")]:
+    for kind, side, solver in [
+        ("perfect", 21, "recursive"),
+        ("open", 61, "bfs"),
+        ("braided", 201, "bfs"),
+    ]:
         trace = solve(maze(kind, side), solver).trace
         with TemporaryDirectory() as ours, TemporaryDirectory() as theirs:
 

@@ -1,14 +1,13 @@
 """A figure's one canvas, brought up to date step by step."""
 
 from collections.abc import Sequence
-from io import BytesIO
 
 import numpy as np
-from PIL import Image
 
 from site_builder.render import brush
 from site_builder.render.layout import Layout, Token
 from site_builder.render.palette import Pixels, palette
+from site_builder.render.png import encode_png
 from site_builder.render.stamper import Box, Stamper
 from site_builder.render.timeline import Style
 from site_builder.trace import Trace
@@ -65,15 +64,8 @@ class Film:
         np.copyto(place, pixels, where=covers)
         return box
 
-    def image(self) -> Image.Image:
-        image = Image.fromarray(self.pixels)
-        image.putpalette(self.palette.rgb.tobytes())
-        return image
-
-    def png(self) -> bytes:
-        # Level 3 is three times as quick as the default, for a few more bytes.
-        self.image().save(file := BytesIO(), "PNG", compress_level=3)
-        return file.getvalue()
+    def png(self, quick: bool = False) -> bytes:
+        return encode_png(self.pixels, self.palette, quick)
 
 
 def _around(boxes: list[Box]) -> Box:

@@ -51,6 +51,7 @@ def test_a_second_decoder_sees_the_same_gif(run, tmp_path):
     ):
         assert frame.time == pytest.approx(number * 0.05)
         assert np.array_equal(frame.to_ndarray(format="rgb24"), pixels(png))
+        assert np.array_equal(decoded(png)[1][0].to_ndarray(format="rgb24"), pixels(png))
 
 
 def test_mp4(run, tmp_path):

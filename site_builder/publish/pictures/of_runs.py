@@ -37,7 +37,7 @@ def run_files(
 
     def keep(step: int) -> None:
         if step in names:
-            pngs[names[step]] = film.png()
+            pngs[names[step]] = film.png(quick=True)
 
     gif = write_animation(work, f"{base}.gif", film, frames, on_frame=keep)
     for frame, png in pngs.items():

@@ -1,0 +1,28 @@
+"""Palette PNGs. Pillow never filters their rows, and most of a maze's repeat the row above."""
+
+import zlib
+from struct import pack
+
+import numpy as np
+
+from site_builder.render.palette import Palette, Pixels
+
+_SAME_AS_ABOVE = 2  # PNG's "Up" filter, with nothing to add.
+
+
+def encode_png(pixels: Pixels, palette: Palette, quick: bool) -> bytes:
+    """`quick` takes under half the time, for about a fifth more bytes."""
+    height, width = pixels.shape
+    rows = np.zeros((height, 1 + width), np.uint8)  # Each starts with its filter.
+    is_new = np.insert((pixels[1:] != pixels[:-1]).any(axis=1), 0, True)
+    rows[is_new, 1:], rows[~is_new, 0] = pixels[is_new], _SAME_AS_ABOVE
+    chunks = [
+        b"IHDR" + pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0),
+        b"PLTE" + palette.rgb.tobytes(),
+        b"IDAT" + zlib.compress(rows.data, 3 if quick else 5),
+        b"IEND",
+    ]
+    framed = (
+        pack(">I", len(chunk) - 4) + chunk + pack(">I", zlib.crc32(chunk)) for chunk in chunks
+    )
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
