@@ -119,7 +119,7 @@ def _locked(site: Path, out: Path, home: Path) -> Iterator[tuple[Output, Cache, 
             cache = Cache.load(folder)
             yield Output(out, folder / "staging", cache.stamps), cache, folder
     except OSError as error:
-        raise os_problem(error, error.filename or out) from None
+        raise os_problem(error, error.filename2 or error.filename or out) from None
 
 
 def _is_unchanged(sources: Sources, cache: Cache) -> bool:

@@ -171,6 +171,7 @@ def test_a_field_that_rounding_flattens_is_solved_again():
     goals = tuple((11, col) for col in range(2, 4001, 2))
     run = solve(Maze(walls, (0, 0), goals), "laplace")
     assert run.outcome == "solved"
+    assert field_solvers.SOLVE_AGAIN in run.trace.actions
 
 
 def test_the_climb_follows_current_not_the_steepest_rise():
