@@ -102,6 +102,8 @@ def _posts(text: Drawing, numbers: list[int]) -> Drawing | None:
     # A box-drawn wall stops on its post or just short of it, and a dashed one always short of it.
     ends = [_beside(sideways)] if is_ascii else [sideways & _beside(~sideways), _beside(sideways)]
     cols = _columns(np.vstack([upright, posts if corner == "+" else posts[first]]), *ends)
+    if not is_ascii and on_lines.sum() < 5:  # With few level walls, the ends of uprights help.
+        on_lines |= (upright.T & _beside(~upright.T)).any(axis=0)
     rows = None if cols is None else _lines(on_lines | posts[:, cols[0]])
     if rows is None or cols is None or (is_ascii and 1 in (rows[1] - rows[0], cols[1] - cols[0])):
         _check_alignment(_lines(posts[first]), upright | posts, on_lines, numbers)

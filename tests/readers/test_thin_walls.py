@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 SIZES = st.tuples(st.integers(3, 7), st.integers(3, 7), st.integers(0, 999))
@@ -88,6 +88,8 @@ STYLES = {
 
 @pytest.mark.parametrize("draw", STYLES.values(), ids=STYLES)
 @given(size=SIZES)
+@example(size=(3, 3, 15))  # No level wall inside.
+@example(size=(4, 3, 2))  # Only one.
 def test_every_style_gives_the_block_grid(read, carve, draw, size):
     walls = carve(*size)
     assume(walls[1::2, 2:-1:2].any())  # With no upright inside, nothing need show the rooms' width.
