@@ -25,7 +25,7 @@ from site_builder.render.palette import Pixels
 from site_builder.trace import Cells, Mark, Trace, directions
 
 LAYERS = len(State._fields)
-MARK, SIDES, TEXTURE, GROUND, GLYPH = 0, 1, 5, 6, 7
+SIDES, TEXTURE, GROUND, GLYPH = map(State._fields.index, ("up", "texture", "ground", "glyph"))
 _NOTHING = 255
 
 
