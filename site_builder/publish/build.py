@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
-from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock
@@ -18,7 +17,7 @@ from site_builder.publish.cache import FOLDER, Cache
 from site_builder.publish.jobs import Progress
 from site_builder.publish.output import Output
 from site_builder.publish.ownership import refuse_overlap
-from site_builder.publish.sources import Sources, product_digest
+from site_builder.publish.sources import Sources, digest, product_digest
 
 PAGES_LIMIT = 1_000_000_000  # Bytes that GitHub Pages will host.
 
@@ -56,7 +55,7 @@ def build(
     out = preview / "output" if preview else out or site / "output"
     with _locked(site, out, preview or site) as (output, cache, folder):
         sources, product = Sources(site, out), product_digest()
-        fingerprint = sha256(ascii((product, today, sources.found)).encode()).hexdigest()
+        fingerprint = digest(ascii((product, today, sources.found)).encode())
         if (
             fingerprint == cache.fingerprint
             and _is_unchanged(sources, cache)
@@ -110,7 +109,7 @@ def _locked(site: Path, out: Path, home: Path) -> Iterator[tuple[Output, Cache, 
     refuse_overlap(site, out)
     # Named from the site where it can be, so that the cache survives moving the site.
     which = os.fspath(out.resolve()).removeprefix(os.fspath(site.resolve()))
-    folder = home / FOLDER / sha256(os.fsencode(which)).hexdigest()[:12]
+    folder = home / FOLDER / digest(os.fsencode(which))[:12]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         (folder.parent / ".gitignore").write_bytes(b"*\n")

@@ -14,7 +14,7 @@ from site_builder.publish.jobs import Origin
 from site_builder.publish.sources import CONFIG
 from site_builder.solvers import SOLVERS
 from site_builder.trace import Solver
-from site_builder.writeups.settings import key_names, take, unknown_keys
+from site_builder.writeups.settings import key_names, plain_key, take, unknown_keys
 
 MAX_BYTES = 1 << 20
 
@@ -45,9 +45,9 @@ def read_config(root: Path, problems: list[Problem]) -> tuple[Config, Origin]:
             Problem(f"this is not TOML: {error}", remedy, "", int(line[1]) if line else None)
         )
 
-    data = {_plain(key): value for key, value in data.items()}
+    data = {plain_key(key): value for key, value in data.items()}
     keys = list(re.finditer(r"""(?m)^[ \t]*\[*["']?([\w-]+)["']?[ \t]*[=\].]""", text))
-    lines = {_plain(key[1]): text.count("\n", 0, key.end()) + 1 for key in reversed(keys)}
+    lines = {plain_key(key[1]): text.count("\n", 0, key.end()) + 1 for key in reversed(keys)}
     config = take(Config, data, lines, found)
     found += unknown_keys(data, key_names(Config), lines)
     if config.base_url and not re.fullmatch(r"https?://[^\s?#<>\"'()\\]+", config.base_url):
@@ -57,10 +57,6 @@ def read_config(root: Path, problems: list[Problem]) -> tuple[Config, Origin]:
     origin = Origin(CONFIG, lines)
     problems += map(origin.locate, found)
     return config, origin
-
-
-def _plain(key: str) -> str:
-    return key.lower().replace("-", "_")
 
 
 def add_solvers(known: dict[str, Solver], new: list[Solver], file: str) -> None:

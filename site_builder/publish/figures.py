@@ -1,7 +1,6 @@
 """Turns the `maze` blocks of pages into jobs."""
 
 from dataclasses import replace
-from hashlib import sha256
 
 import msgspec
 
@@ -13,6 +12,7 @@ from site_builder.publish.entries import MazePage, Page
 from site_builder.publish.facts import Figure
 from site_builder.publish.jobs import Job, Origin
 from site_builder.publish.pictures import of_blocks
+from site_builder.publish.sources import digest
 from site_builder.publish.specs import MazeSpec, maze_spec
 from site_builder.solvers.settings import SETTINGS
 from site_builder.writeups.document import FigureRequest
@@ -31,17 +31,15 @@ def build_figures(catalogue: Catalogue, hidden: dict[str, str]) -> dict[str, lis
         for request in filter(None, page.document.figures):
             origin = Origin(page.origin.file, request.lines, request.lines.get("maze", 0))
             try:
-                if plan := _plan(catalogue, mazes, page, request, origin):
-                    job, withheld = plan
-                    job = replace(job, inputs=(*job.inputs, hidden))
-                    planned.append((page, request, job, withheld))
+                if job := _plan(catalogue, mazes, hidden, page, request, origin):
+                    planned.append((page, request, job))
             except InputError as error:
                 catalogue.problems += origin.problems(error)
     built: dict[str, list[Figure]] = {page.address: [] for page in pages}
-    results = catalogue.runner.run("drawing figures", [job for _, _, job, _ in planned])
-    for (page, request, _, withheld), figure in zip(planned, results, strict=True):
+    results = catalogue.runner.run("drawing figures", [job for _, _, job in planned])
+    for (page, request, _), figure in zip(planned, results, strict=True):
         if figure:
-            figure.caption, figure.withheld = request.keys.caption, withheld or figure.withheld
+            figure.caption = request.keys.caption
             built[page.address].append(figure)
     return built
 
@@ -49,10 +47,11 @@ def build_figures(catalogue: Catalogue, hidden: dict[str, str]) -> dict[str, lis
 def _plan(
     catalogue: Catalogue,
     mazes: dict[str, MazePage],
+    hidden: dict[str, str],
     page: Page,
     request: FigureRequest,
     origin: Origin,
-) -> tuple[Job[Figure], str] | None:
+) -> Job[Figure] | None:
     keys, style, before = request.keys, request.style, len(catalogue.problems)
     if strange := {key: None for key in request.options if key not in (*SETTINGS, "label")}:
         known = [*key_names(FigureKeys, MazeKeys, StyleKeys), *SETTINGS, "label"]
@@ -84,13 +83,10 @@ def _plan(
     if style.step is not None and show != "still":
         raise refuse("`step` chooses the moment of a still", "use `steps: A-B`", option="step")
 
-    withheld = named.withheld if named and runs else ""
-    if withheld:
-        runs, show, style = [], "still", StyleKeys(size=style.size, theme=style.theme)
-    inputs = spec, runs, show, style
-    base = f"{addresses.FIGURES}/{sha256(msgspec.msgpack.encode(inputs)).hexdigest()[:12]}"
+    inputs = spec, runs, show, style, named.withheld if named else ""
+    base = f"{addresses.FIGURES}/{digest(msgspec.msgpack.encode(inputs))[:12]}"
     group = next((run.file.name for run in runs if run.file), "")
-    return Job(of_blocks.figure, (base, *inputs), origin, 70 * len(runs) + 5, group), withheld
+    return Job(of_blocks.figure, (base, *inputs, hidden), origin, 70 * len(runs) + 5, group)
 
 
 def _named_maze(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +12,7 @@ from site_builder.files import os_problem, read_limited
 from site_builder.publish.addresses import on_disk
 from site_builder.publish.cache import Record
 from site_builder.publish.output import staged_name
-from site_builder.publish.sources import Source
+from site_builder.publish.sources import Source, digest
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # The stage, jobs done, and jobs in all.
@@ -50,14 +49,14 @@ class Workspace:
 
     def read(self, source: Source, limit: int = 1 << 31) -> bytes:
         data = read_limited(self.path(source), limit)
-        if sha256(data).hexdigest()[:32] != source.digest:
+        if digest(data) != source.digest:
             raise refuse("the file changed during the build", "build again", source.name)
         return data
 
     def write(self, address: str, content: bytes | str) -> None:
         data = content.encode() if isinstance(content, str) else content
-        self.written[address] = digest = sha256(data).hexdigest()[:32]
-        (self.staging / staged_name(address, digest)).write_bytes(data)
+        self.written[address] = digest(data)
+        (self.staging / staged_name(address, self.written[address])).write_bytes(data)
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ class Job(Generic[T]):
 
     def key(self, product: str) -> str:
         packed = msgspec.msgpack.encode((product, self.function.__qualname__, self.inputs))
-        return sha256(packed).hexdigest()[:32]
+        return digest(packed)
 
 
 def perform(root: Path, staging: Path, batch: list[Job[Any]]) -> list[bytes | InputError]:

@@ -5,13 +5,13 @@ import os
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
 from struct import pack
 
 from site_builder.errors import InputError
+from site_builder.publish import sources
 from site_builder.publish.addresses import on_disk
 from site_builder.publish.ownership import (
     MANIFEST,
@@ -21,13 +21,12 @@ from site_builder.publish.ownership import (
     obstacles,
     read_manifest,
 )
-from site_builder.publish.sources import digest_of
 
 _PARTIAL = ".mazesite-partial"
 
 
-def staged_name(address: str, digest: str) -> str:
-    return sha256(f"{address}\0{digest}".encode()).hexdigest()[:32]
+def staged_name(address: str, content_digest: str) -> str:
+    return sources.digest(f"{address}\0{content_digest}".encode())
 
 
 class Output:
@@ -60,7 +59,9 @@ class Output:
         if not (stamp := self._stamp(address)):
             return False
         if self.stamps.get(address, b"")[16:] != stamp:
-            self.stamps[address] = bytes.fromhex(digest_of(on_disk(self.root, address))) + stamp
+            self.stamps[address] = (
+                bytes.fromhex(sources.digest_of(on_disk(self.root, address))) + stamp
+            )
         return self.stamps[address][:16].hex() == digest
 
     def is_untouched(self) -> bool:
@@ -73,7 +74,9 @@ class Output:
     def can_supply(self, address: str, digest: str) -> bool:
         """Whether a file is in place, or still staged from a build that did not finish."""
         staged = self.staging / staged_name(address, digest)
-        return self.holds(address, digest) or (staged.is_file() and digest_of(staged) == digest)
+        return self.holds(address, digest) or (
+            staged.is_file() and sources.digest_of(staged) == digest
+        )
 
     def read(self, address: str, digest: str) -> bytes:
         if self.holds(address, digest):

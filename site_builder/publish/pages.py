@@ -3,8 +3,9 @@
 import json
 import re
 import traceback
-from functools import cache
+from functools import lru_cache
 from html import unescape
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -50,17 +51,18 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", str(escape(text))))
 
 
-@cache
-def _environment(overrides: tuple[tuple[str, str], ...]) -> "Environment":
-    templates = environment(overrides)
+@lru_cache(maxsize=1)
+def _theme(root: Path, overrides: tuple[Source, ...]) -> "Environment":
+    read = Workspace(root, root).read
+    own = tuple((s.name.partition("/")[2], decode(read(s), s.name)) for s in overrides)
+    templates = environment(own)
     templates.filters["with_code"] = _with_code
     return templates
 
 
 def page(work: Workspace, look: Look, template: str, address: str, context: dict[str, Any]) -> Urls:
-    site = look.site
-    own = {s.name.partition("/")[2]: decode(work.read(s), s.name) for s in look.overrides}
-    templates = _environment(tuple(own.items()))
+    site, own = look.site, look.overrides
+    templates = _theme(work.root, own)
 
     def absolute(target: str) -> str:
         return site.base_url + quote(target)
@@ -97,9 +99,9 @@ def _with_figures(prose: Prose, templates: "Environment", names: dict[str, Any])
     return Markup(re.sub(rf"{prose.marker}-figure-(\d+)-", figure, prose.html))
 
 
-def _template_problem(error: Exception, own: dict[str, str]) -> Exception:
+def _template_problem(error: Exception, own: tuple[Source, ...]) -> Exception:
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    files = {f"templates/{name}" for name in own}
+    files = {source.name for source in own}
     file, line = next(
         (place for place in reversed(places) if place[0] in files), ("templates", None)
     )

@@ -16,6 +16,7 @@ from site_builder.theme import PACKAGE, THEME
 
 FOLDERS = ("mazes", "content", "templates")
 CONFIG = "site.toml"
+_DIGITS = 32
 
 _PRIVATE = re.compile(
     r"\..*|#.*#|~\$.*|.*~|.*\.(bak|sw[a-p]|orig|rej|tmp|save(\.\d+)?|autosave|pyc)"
@@ -34,9 +35,14 @@ def is_private(name: str) -> bool:
     return _PRIVATE.fullmatch(name) is not None
 
 
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:_DIGITS]
+
+
 def digest_of(path: str | Path) -> str:
+    """The `digest` of a file's content, without holding it all in memory."""
     with Path(path).open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()[:32]
+        return file_digest(file, sha256).hexdigest()[:_DIGITS]
 
 
 class Sources:

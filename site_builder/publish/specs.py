@@ -92,10 +92,11 @@ class RunReader:
             except InputError as error:
                 if self.knows_all or error.problems[0].option != "solver":
                     self.problems += here.problems(error)
-        taken = {addresses.folded(run.id) for run in runs if run}
-        rest = [self._solver_run({"solver": n}, {}, []) for n in self.solvers if n not in taken]
-        at = runs.index(None) if None in runs else None
-        return [run for run in (runs if at is None else [*runs[:at], *rest, *runs[at:]]) if run]
+        if None in runs:
+            taken, at = {addresses.folded(run.id) for run in runs if run}, runs.index(None)
+            rest = [name for name in self.solvers if name not in taken]
+            runs[at:at] = [self._solver_run({"solver": name}, {}, []) for name in rest]
+        return [run for run in runs if run]
 
     def _solver_run(
         self, entry: dict[str, str], existing: Mapping[str, RunSpec], earlier: list[RunSpec | None]

@@ -1,5 +1,6 @@
 """Backtracking: go as deep as you can, and back out of dead ends."""
 
+from dataclasses import replace
 from math import inf
 
 from site_builder.solvers.grid import Grid
@@ -44,23 +45,9 @@ def backtrack(grid: Grid) -> Steps:
 
 
 BOUND = Action("search from {cell} within the bound {value}", 2, counter="bound")
-DEEPEN = Action(
-    "enter {cell}: g + h is {value}, within the bound",
-    8,
-    "walker",
-    mark=Mark.TRAIL,
-    passage=Mark.THREAD,
-    push=True,
-)
+DEEPEN = replace(ENTER, says="enter {cell}: g + h is {value}, within the bound", line=8)
 CUT_OFF = Action("{cell} would cost {value}, over the bound", 6, mark=Mark.FRONTIER)
-UNWIND = Action(
-    "nothing more from {from}: back to {cell}",
-    9,
-    "walker",
-    leave=Mark.EXPLORED,
-    passage=Mark.NONE,
-    pop=True,
-)
+UNWIND = replace(BACK, says="nothing more from {from}: back to {cell}", line=9, leave=Mark.EXPLORED)
 ROUND_OVER = Action("no goal within this bound", 3, mark=Mark.EXPLORED, pop=True)
 REACHED = Action("{cell} is the goal", 7)
 

@@ -68,7 +68,7 @@ def read_yaml(text: str) -> tuple[dict[str, Any], Lines]:
         found = {}
         for key, value in node.value:
             name = str(plain(key, path))
-            name = name if path == "terrain" else name.lower().replace("-", "_")
+            name = name if path == "terrain" else plain_key(name)
             if name in found:
                 raise refuse(f"`{name}` is given twice", "keep one", line=key.start_mark.line + 1)
             inner = f"{path}.{name}" if path else name
@@ -130,6 +130,10 @@ def unknown_keys(left: Mapping[str, Any], known: Iterable[str], lines: Lines) ->
         Problem(f"there is no key `{key}` here", did_you_mean(key, known), line=lines.get(key))
         for key in left
     ]
+
+
+def plain_key(key: str) -> str:
+    return key.lower().replace("-", "_")
 
 
 def key_names(*kinds: type[msgspec.Struct]) -> list[str]:

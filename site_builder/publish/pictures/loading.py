@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from hashlib import sha256
 from pathlib import Path
 
 from site_builder import api, readers
 from site_builder.errors import InputError
 from site_builder.maze import Maze
 from site_builder.publish.jobs import Workspace
+from site_builder.publish.sources import digest
 from site_builder.publish.specs import MazeSpec, RunSpec
 from site_builder.solvers import SOLVERS
 from site_builder.trace import Solver, Trace
@@ -38,7 +38,7 @@ def _load(root: Path, spec: MazeSpec) -> Maze:
 def identity(maze: Maze) -> str:
     """The same for the same puzzle, however it was written down."""
     ends = repr((maze.walls.shape, maze.start, sorted(maze.goals))).encode()
-    return sha256(ends + maze.walls.tobytes()).hexdigest()[:32]
+    return digest(ends + maze.walls.tobytes())
 
 
 def trace_of(work: Workspace, maze: Maze, spec: RunSpec) -> Trace:

@@ -1,6 +1,6 @@
 """The figure that a `maze` block asks for."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from site_builder import summary
 from site_builder.publish.facts import Figure
@@ -22,15 +22,14 @@ def figure(
     runs: list[RunSpec],
     show: str,
     keys: StyleKeys,
+    withheld: str,
     hidden: dict[str, str],
 ) -> Figure:
-    """`hidden` says, by identity, why each hidden maze's solutions are withheld."""
+    """The bare maze stands in if solutions are `withheld`, or if it is a copy of a `hidden` one."""
     maze, style = load_maze(work, spec), Style(**asdict(keys))
-    if runs and (withheld := hidden.get(identity(maze))):
-        bare = figure(
-            work, base, spec, [], "still", StyleKeys(size=keys.size, theme=keys.theme), {}
-        )
-        return replace(bare, withheld=withheld)
+    withheld = (withheld or hidden.get(identity(maze), "")) if runs else ""
+    if withheld:
+        runs, show, style = [], "still", Style(size=style.size, theme=style.theme)
     traces = [trace_of(work, maze, run) for run in runs] or [unsolved(maze)]
     film, frames = Film(traces, style), timeline(traces, style)
     animation, strip, scripts = None, [], []
@@ -51,4 +50,4 @@ def figure(
     description = f"A maze of {maze.rows} by {maze.cols} blocks" + "".join(f". {t}" for t in told)
     still = write_step(work, f"{base}.png", film, step)
     playing = frames[0].step, frames[-1].step, playing_speed(frames), style.view
-    return Figure(show, description, still, animation, strip, scripts, *playing)
+    return Figure(show, description, still, animation, strip, scripts, *playing, withheld=withheld)
