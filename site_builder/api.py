@@ -12,7 +12,7 @@ import numpy as np
 from site_builder import maze as model
 from site_builder import readers, summary
 from site_builder.errors import InputError, did_you_mean, refuse
-from site_builder.files import decode, read_limited, replacing
+from site_builder.files import decode, read_limited, replacing, too_large
 from site_builder.options import Point, maze_options
 from site_builder.solvers import SOLVERS, find_solver, recorder
 from site_builder.trace import Outcome, Solver, Trace, unsolved
@@ -179,6 +179,8 @@ def check(
     data = (
         solution if isinstance(solution, bytes) else read_limited(Path(name), transcripts.MAX_BYTES)
     )
+    if len(data) > transcripts.MAX_BYTES:
+        raise too_large(transcripts.MAX_BYTES, name)
     try:
         return Run(verdicts.judge(maze, transcripts.read_walk(decode(data, name), maze), title))
     except InputError as error:

@@ -39,7 +39,11 @@ def read_limited(path: Path, limit: int) -> bytes:
                 return data
     except OSError as error:
         raise os_problem(error, path) from None
-    raise refuse(f"the file is over the limit of {limit >> 20} MB", "use a smaller one", str(path))
+    raise too_large(limit, str(path))
+
+
+def too_large(limit: int, name: str) -> InputError:
+    return refuse(f"the file is over the limit of {limit >> 20} MB", "use a smaller one", name)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from site_builder.errors import refuse
 Point = tuple[int, int]
 
 MAX_SIDE = 4096
-MAX_COST = 1_000_000
+MIN_COST, MAX_COST = 0.01, 10_000  # Any further apart, and rounding flattens a potential.
 
 _POINT = r"\s*[(\[]?\s*(\d{1,9})\s*[,; ]\s*(\d{1,9})\s*[)\]]?\s*"
 
@@ -68,10 +68,10 @@ def _cost(symbol: str, given: object) -> tuple[str, float]:
         cost = float(str(given))
     except ValueError:
         cost = math.nan
-    if len(symbol) != 1 or not 1 / MAX_COST <= cost <= MAX_COST:
+    if len(symbol) != 1 or not MIN_COST <= cost <= MAX_COST:
         raise refuse(
-            f"terrain `{symbol}` with cost `{given}` is not one character with a positive cost",
-            f'write it like "~": 5, with a cost from 1/{MAX_COST:,} to {MAX_COST:,}',
+            f"terrain `{symbol}` with cost `{given}` is not one character with a usable cost",
+            f'write it like "~": 5, with a cost from {MIN_COST} to {MAX_COST:,}',
             option="terrain",
         )
     return symbol, cost

@@ -122,7 +122,7 @@ def check(file: str, **flags: Any) -> None:
     from site_builder.summary import remarks
 
     maze = _load(flags)
-    run = api.check(maze, sys.stdin.buffer.read(transcripts.MAX_BYTES) if file == "-" else file)
+    run = api.check(maze, sys.stdin.buffer.read(transcripts.MAX_BYTES + 1) if file == "-" else file)
     details = remarks(run.trace) if run.moves is None else [f"{run.moves} moves"]
     click.echo(run.verdict + "".join(f" ({detail})" for detail in details))
     for other in _runs(maze, flags) if flags["solvers"] else ():

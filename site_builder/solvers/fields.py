@@ -60,7 +60,11 @@ def laplace(grid: Grid) -> Steps:
         # With the goals at 0, floating point can tell the faintest slopes near them apart.
         field = network.solve(source=walk[-1]) * (LOW - HIGH)
         yield (SOLVE, grid.start, 0, field + HIGH) if len(walk) == 1 else (SOLVE_AGAIN, walk[-1])
+        before = len(walk)
         yield from climb(grid, field, walk, shift=HIGH)
+        if len(walk) == before:  # Solving again would only give the same field.
+            yield STALL, walk[-1]
+            return Outcome.STALLED
     yield SUMMIT, walk[-1]
     return without_loops(walk)
 

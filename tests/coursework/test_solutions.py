@@ -52,6 +52,13 @@ def test_verdicts(text, verdict):
     assert (run.outcome == "solved") == verdict.endswith("over")
 
 
+def test_a_solution_past_the_limit_is_refused_and_not_cut_short(tmp_path):
+    (tmp_path / "maze").write_text(SMALL)
+    done = cli("check", tmp_path / "maze", "-", stdin="RR" + " " * (16 << 20) + "DRRD")
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert "over the limit of 16 MB" in done.stderr
+
+
 def test_walking_off_the_edge():
     assert check(drawn("S.G ..."), b"DL").verdict == "through a wall at step 2"
 

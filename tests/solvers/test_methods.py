@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from support import ROOT, beside, distances, drawn, mazes, shortest
 
-from site_builder import Maze, generate, load, solve
+from site_builder import InputError, Maze, generate, load, solve
 from site_builder.render import fields
 from site_builder.solvers import fields as field_solvers
 
@@ -179,6 +179,16 @@ def test_the_climb_follows_current_not_the_steepest_rise():
     costs = np.ones((3, 3))
     costs[1, 0] = 20
     assert solve(replace(maze, costs=costs), "laplace").path[1] == (0, 1)
+
+
+def test_laplace_copes_with_the_widest_range_of_costs_and_never_spins():
+    text, costs = f"S,,{'~' * 3000},G", {",": 0.01, "~": 10_000}
+    maze = load([text], wall="#", terrain=costs)
+    assert solve(maze, "laplace").moves == len(text) - 1
+    with pytest.raises(InputError, match=r"0\.01 to 10,000"):
+        load([text], wall="#", terrain=costs | {",": 1e-6})
+    run = solve(replace(maze, costs=maze.costs**3), "laplace")
+    assert (run.outcome, run.steps) == ("stalled", 2)
 
 
 def test_laplace_gives_up_only_past_its_limit(monkeypatch):
